@@ -1,0 +1,32 @@
+"""Make an installable multilingual OpenType font from a few sample glyphs."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from glyphsmith.errors import GlyphsmithError
+
+if TYPE_CHECKING:
+    from glyphsmith.workflows.assemble import assemble
+    from glyphsmith.workflows.build_dataset import DatasetResult, build_dataset
+    from glyphsmith.workflows.finish import FontResult
+    from glyphsmith.workflows.make_font import make_font
+    from glyphsmith.workflows.train import TrainResult, train
+
+__all__ = [
+    "DatasetResult",
+    "FontResult",
+    "GlyphsmithError",
+    "TrainResult",
+    "assemble",
+    "build_dataset",
+    "make_font",
+    "train",
+]
+_RESULT_MODULES = {"DatasetResult": "build_dataset", "FontResult": "finish", "TrainResult": "train"}
+
+
+def __getattr__(name: str) -> Any:
+    """Workflows load on first use, because importing torch takes seconds."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"glyphsmith.workflows.{_RESULT_MODULES.get(name, name)}"), name)

@@ -1,0 +1,3 @@
+from glyphsmith.cli import main
+
+main(prog_name="glyphsmith")

@@ -1,0 +1,174 @@
+"""The command line: options, progress and messages. Nothing else prints."""
+
+import signal
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+from rich import progress as bars
+from rich.console import Console
+
+import glyphsmith
+from glyphsmith.charsets import LANGUAGES
+from glyphsmith.errors import GlyphsmithError
+from glyphsmith.progress import Progress
+
+_PATH = click.Path(path_type=Path)
+_SEED = click.IntRange(0, 2**63 - 1)
+_LOG_SECONDS = 10
+_LISTED = 20
+
+_name_option = click.option("--name", help="The family name.  [default: the output's stem]")
+_tracer_option = click.option(
+    "--tracer",
+    type=click.Choice(["glyphsmith", "potrace"]),
+    default="glyphsmith",
+    help="potrace needs the [potrace] extra.",
+)
+
+
+@contextmanager
+def _working() -> Iterator[Progress]:
+    """Shows a bar on a terminal and occasional lines in a log, and errors as one message."""
+    console = Console(stderr=True)
+    columns = (
+        bars.TextColumn("{task.description}", markup=False),
+        bars.BarColumn(),
+        bars.TaskProgressColumn(),
+        bars.TimeRemainingColumn(),
+    )
+    logged = time.monotonic()
+    with bars.Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task("Starting", total=None)
+
+        def report(description: str, done: float, total: float) -> None:
+            nonlocal logged
+            bar.update(task, description=description, completed=done, total=total)
+            if not console.is_terminal and time.monotonic() - logged > _LOG_SECONDS:
+                logged = time.monotonic()
+                click.echo(f"{description} ({done / total:.0%})", err=True)
+
+        # A polite kill cleans up as Ctrl-C does.
+        earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
+        try:
+            yield report
+        except GlyphsmithError as error:
+            raise click.ClickException(str(error)) from error
+        finally:
+            signal.signal(signal.SIGTERM, earlier)
+
+
+def _note(heading: str, items: Sequence[str]) -> None:
+    if items:
+        more = f" and {len(items) - _LISTED:,} more" if len(items) > _LISTED else ""
+        click.echo(f"{heading}: {' '.join(items[:_LISTED])}{more}", err=True)
+
+
+def _summarise(result: "glyphsmith.FontResult", why_missing: str) -> None:
+    _note("Left out, because their names say no character", [path.name for path in result.ignored])
+    _note(f"Left out, because {why_missing}", [f"{c} (U+{ord(c):04X})" for c in result.missing])
+    click.echo(
+        f"Wrote {result.font}: {len(result.characters):,} characters, {len(result.drawn):,} of them from images."
+    )
+    click.echo(f"Wrote {result.specimen}.")
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.version_option(package_name="glyphsmith")
+def main() -> None:
+    """Make an installable multilingual OpenType font from a few sample glyphs."""
+
+
+@main.command("make-font")
+@click.argument("style", type=_PATH)
+@click.option(
+    "--langs", help=f"Any of {','.join(LANGUAGES)}. The first of zh and ja sets the Han forms."
+)
+@click.option(
+    "-o", "--output", type=_PATH, help="The font to write.  [default: STYLE's name with .otf]"
+)
+@_name_option
+@click.option("--text", help="Make only these characters, for a quick look.")
+@click.option("--text-file", type=_PATH, help="The same, from a UTF-8 file.")
+@click.option("--model", type=_PATH, help="A run folder or model file to use as the generator.")
+@click.option(
+    "--seed", type=_SEED, default=0, help="Picks the samples that the generator attends to."
+)
+@_tracer_option
+def make_font(**options: Any) -> None:
+    """Make a font in the style of the glyph images in the folder STYLE.
+
+    Name the images A.png or U+0041.png. Six letters are enough, and more help. Every drawing goes
+    into the font as it is, so adding one mends a made glyph.
+    """
+    with _working() as progress:
+        result = glyphsmith.make_font(**options, progress=progress)
+    _summarise(result, "no content face has them")
+
+
+@main.command()
+@click.argument("images", type=_PATH)
+@click.option(
+    "-o", "--output", type=_PATH, help="The font to write.  [default: IMAGES' name with .otf]"
+)
+@_name_option
+@_tracer_option
+def assemble(**options: Any) -> None:
+    """Make a font of just the glyph images in the folder IMAGES.
+
+    Name the images 永.png or U+6C38.png. An image is one em high, with the baseline 88% down.
+    """
+    with _working() as progress:
+        result = glyphsmith.assemble(**options, progress=progress)
+    _summarise(result, "their images are blank")
+
+
+@main.command("build-dataset")
+@click.argument("sources", metavar="FONT_OR_FOLDER...", nargs=-1, required=True, type=_PATH)
+@click.option("-o", "--output", required=True, type=_PATH, help="The dataset folder to write.")
+@click.option(
+    "--unseen",
+    multiple=True,
+    type=_PATH,
+    help="Add these fonts, and hold their families out of training.  [default: a tenth of the families]",
+)
+@click.option(
+    "--per-script", type=click.IntRange(1), default=1000, help="Glyphs of one script from one font."
+)
+def build_dataset(**options: Any) -> None:
+    """Rasterise TTF, OTF, TTC, WOFF, WOFF2 and variable fonts into a dataset."""
+    with _working() as progress:
+        result = glyphsmith.build_dataset(**options, progress=progress)
+    for name, reason in result.skipped.items():
+        click.echo(f"Skipped {name}: it {reason}.", err=True)
+    click.echo(f"Wrote {result.path}: {result.glyphs:,} glyphs of {result.fonts:,} fonts.")
+    for name, size in result.splits.items():
+        click.echo(f"{size:>10,} {name}")
+
+
+@main.command()
+@click.argument("data", type=_PATH)
+@click.option("-o", "--output", required=True, type=_PATH, help="The run folder to write.")
+@click.option("--minutes", type=click.FloatRange(0, min_open=True), help="Stop after this long.")
+@click.option(
+    "--steps", type=click.IntRange(1), help="Stop when the run has this many steps in all."
+)
+@click.option("--device", default="auto", help="auto, cuda, cuda:N, mps or cpu.")
+@click.option("--resume", is_flag=True, help="Continue the run from its last checkpoint.")
+@click.option(
+    "--preset", help="compact, tiny (for trying things out) or upscaler.  [default: compact]"
+)
+@click.option("--seed", type=_SEED, help="[default: 0]")
+@click.option(
+    "--checkpoint-steps", type=click.IntRange(1), default=500, help="Steps between checkpoints."
+)
+def train(**options: Any) -> None:
+    """Train MA-Font on the dataset DATA."""
+    with _working() as progress:
+        result = glyphsmith.train(**options, progress=progress)
+    click.echo(f"Wrote {result.model}: {result.steps:,} steps, on {result.device}.")

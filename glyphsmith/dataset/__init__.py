@@ -1,0 +1,1 @@
+"""The dataset format, its splits, and the training pairs drawn from it."""

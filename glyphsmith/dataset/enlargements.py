@@ -1,0 +1,95 @@
+"""Training batches for the upscaler. Each is a pure function of the seed and the step."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import cv2
+import numpy as np
+
+from glyphsmith.charsets import is_wide
+from glyphsmith.dataset.store import Dataset
+from glyphsmith.dataset.synthetic import Style, synthetic_pair
+from glyphsmith.field import REACH_UNITS, coverage, field_of, resized, shape_of
+from glyphsmith.fit.profile import profile_of
+from glyphsmith.frame import BOTTOM_UNITS, COARSE_PX, FINE_PX, SIDE_UNITS, Placement
+from glyphsmith.outline.trace import trace
+
+_CROP_PX = 32
+_FACTOR = FINE_PX // COARSE_PX
+_WINDOW = 400
+_NEW_PER_STEP = 2
+
+
+@dataclass(frozen=True)
+class Enlargements:
+    """Crops: coarse ones (n, 32, 32), and fine fields (n, 128, 128) divided by their reach."""
+
+    ink: np.ndarray
+    field: np.ndarray
+    """What `ink` was drawn from."""
+    guide: np.ndarray
+    change: np.ndarray
+    changed: np.ndarray
+    """The restyled guide, of which `change` is a coarse and noisy account."""
+
+
+class EnlargementSource:
+    def __init__(self, dataset: Dataset, seed: int, split: str) -> None:
+        self._dataset, self._seed = dataset, seed
+        rows = dataset.training_rows(split)
+        wide = np.array([is_wide(chr(code)) for code in dataset.index["codepoint"][rows]])
+        self._pools = [pool for pool in (rows[wide], rows[wide], rows[~wide]) if len(pool)]
+        self._fields = lru_cache(2 * _WINDOW)(self._make_fields)
+
+    def batch(self, step: int, size: int) -> Enlargements:
+        rng = np.random.default_rng([self._seed, 2, step])
+        last = size + _NEW_PER_STEP * step
+        numbers = rng.integers(max(0, last - _WINDOW), last, size).tolist()
+        crops = [self._crop(self._fields(number), rng) for number in numbers]
+        return Enlargements(
+            *(np.stack(part, dtype=np.float32) for part in zip(*crops, strict=True))
+        )
+
+    def _make_fields(self, number: int) -> np.ndarray:
+        """(3, FINE_PX, FINE_PX): a glyph at some size, then a guide and its restyled form."""
+        rng = np.random.default_rng([self._seed, 3, number])
+        row = rng.choice(self._pools[rng.integers(len(self._pools))])
+        char = chr(self._dataset.index["codepoint"][row])
+        bitmap = self._dataset.fine_bitmap(row).astype(np.float32)
+        # Tracing takes the stairs out of the bitmap and gives its corners back.
+        outline = trace(shape_of(cv2.GaussianBlur(bitmap, (0, 0), 0.6), 0.5), 9.0, 3.2)
+        shape = outline.flattened() or shape_of(bitmap, 0.49)
+        # From 40 to 160 px an em, and mostly 64.
+        zoom = 1.2 * np.exp(rng.normal(0, 0.06) if rng.random() < 0.6 else rng.uniform(-0.45, 0.9))
+        centre = np.array([SIDE_UNITS / 2, BOTTOM_UNITS + SIDE_UNITS / 2]) + rng.uniform(-20, 20, 2)
+        zoomed = shape.placed(
+            Placement(zoom, *(centre - zoom * np.array([shape.box.centre_x, shape.box.centre_y])))
+        )
+        pair = synthetic_pair(
+            shape, profile_of({char: shape}), Style.random(rng), is_wide(char), FINE_PX
+        )
+        return np.stack([field_of(zoomed), *pair])
+
+    @staticmethod
+    def _crop(fields: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray, ...]:
+        side = _CROP_PX * _FACTOR
+        top, left = rng.integers(24, FINE_PX - side - 24, 2)
+        crops = fields[:, top : top + side, left : left + side]
+        crops = crops[:, :, ::-1] if rng.random() < 0.3 else crops
+        field, guide, changed = np.ascontiguousarray(crops)
+
+        def noise(sigma_px: float) -> np.ndarray:
+            smooth = cv2.GaussianBlur(rng.standard_normal((_CROP_PX, _CROP_PX)), (0, 0), sigma_px)
+            return smooth / smooth.std()
+
+        ink = resized(coverage(field, FINE_PX), _CROP_PX)
+        kind = rng.random()
+        if kind < 0.4:
+            ink = (ink >= 0.5).astype(np.float32)
+        elif kind < 0.55:  # as scanners and other generators give it
+            ink = cv2.GaussianBlur(ink, (0, 0), rng.uniform(0.3, 0.7))
+            ink = (
+                (ink - 0.5) * rng.uniform(1, 1.3) + 0.5 + noise(0.6) * rng.uniform(0, 0.05)
+            ).clip(0, 1)
+        change = resized(changed - guide, _CROP_PX) + noise(rng.uniform(0.7, 2)) * rng.uniform(0, 2)
+        return ink, *(part / REACH_UNITS for part in (field, guide, change, changed))

@@ -1,0 +1,172 @@
+"""Training batches. Each is a pure function of the seed and the step, so a run resumes exactly.
+
+An episode is one style: a few reference pairs and a few target pairs, each a content glyph with
+its styled counterpart. In a real episode the content comes from a similar font of the dataset.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+
+import numpy as np
+
+from glyphsmith.charsets import is_wide, training_scripts
+from glyphsmith.fit.align import PAIR_PX, agreement, aligned_pair
+from glyphsmith.dataset.splits import family_key
+from glyphsmith.dataset.store import Dataset
+from glyphsmith.dataset.synthetic import Style, synthetic_pair
+from glyphsmith.field import REACH_UNITS, resized, shape_of
+from glyphsmith.fit.match import Fit, fit_strokes
+from glyphsmith.fit.profile import TELLING_LETTERS, Profile, cap_scale, profile_of
+from glyphsmith.shape import Shape
+
+REFERENCES = 6
+_EPISODE_REFERENCES = 7
+_EPISODE_TARGETS = 14
+_WINDOW = 200
+"""A step makes one new episode and draws its batch from this many of the latest."""
+_SCRIPT_SHARES = {"han": 9, "kana": 1.5, "hangul": 1, "cyrillic": 3.5, "greek": 0.7, "latin": 2.3}
+_SYNTHETIC_SHARE = 0.4
+_LATIN_REFERENCE_SHARE = 0.85
+_PROFILED_GLYPHS = 10
+_NEAREST_FAMILIES = 10
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Fields divided by their reach. On the axis of two, content comes before the styled glyph."""
+
+    references: np.ndarray
+    """(styles, REFERENCES, 2, 64, 64)"""
+    targets: np.ndarray
+    """(styles, glyphs, 2, 64, 64)"""
+    weights: np.ndarray
+    """(styles, glyphs): how far each target pair can be trusted."""
+
+
+class Episodes:
+    def __init__(self, dataset: Dataset, seed: int, split: str) -> None:
+        self._dataset, self._seed = dataset, seed
+        self._rows = dataset.by_font(dataset.training_rows(split))
+        # Script -> font -> its characters, the most telling first.
+        self._chars: dict[str, dict[int, list[str]]] = {}
+        for script, listed in training_scripts().items():
+            ordered = dict.fromkeys(TELLING_LETTERS + listed if script == "latin" else listed)
+            held = {font: [c for c in ordered if c in rows] for font, rows in self._rows.items()}
+            if any(held.values()):
+                self._chars[script] = {font: chars for font, chars in held.items() if chars}
+        self._family = {font: family_key(dataset.fonts[font].family) for font in self._rows}
+        self._profile = cache(self._make_profile)
+        self._scale = cache(self._make_scale)
+        self._neighbours = cache(self._find_neighbours)
+        self._letter = lru_cache(20_000)(self._read)
+        self.episode = lru_cache(2 * _WINDOW)(self._make_episode)
+
+    def batch(self, step: int, styles: int, glyphs: int) -> Batch:
+        rng = np.random.default_rng([self._seed, 0, step])
+        latest = np.arange(max(0, step + styles - _WINDOW), step + styles)
+        parts = []
+        for number in rng.choice(latest, styles, replace=False).tolist():
+            episode = self.episode(number)
+            references = rng.permutation(_EPISODE_REFERENCES)[:REFERENCES]
+            trust = episode.weights[0] + 0.02
+            chosen = rng.choice(_EPISODE_TARGETS, glyphs, replace=False, p=trust / trust.sum())
+            parts.append(
+                (
+                    episode.references[0, references],
+                    episode.targets[0, chosen],
+                    episode.weights[0, chosen],
+                )
+            )
+        return Batch(*map(np.stack, zip(*parts, strict=True)))
+
+    def _make_episode(self, number: int) -> Batch:
+        rng = np.random.default_rng([self._seed, 1, number])
+        shares = np.array([_SCRIPT_SHARES[script] for script in self._chars])
+        script = str(rng.choice(list(self._chars), p=shares / shares.sum()))
+        families: dict[str, list[int]] = {}
+        for font in self._chars[script]:
+            families.setdefault(self._family[font], []).append(font)
+        # By the root of family size, or the large families would drown the rest.
+        sizes = np.sqrt([len(fonts) for fonts in families.values()])
+        font = int(rng.choice(families[rng.choice(list(families), p=sizes / sizes.sum())]))
+        latin = font in self._chars.get("latin", {}) and rng.random() < _LATIN_REFERENCE_SHARE
+        scripts = ("latin" if latin else script, script)
+        neighbours = self._neighbours(font, scripts)
+        if not neighbours or rng.random() < _SYNTHETIC_SHARE:
+            other, pair = font, self._synthetic(font, rng)
+        else:
+            other = neighbours[rng.integers(len(neighbours))]
+            pair = self._real(font, other, rng)
+
+        def pairs(script: str, count: int, letters_only: bool) -> np.ndarray:
+            chars = [char for char in self._chars[script][font] if char in self._rows[other]]
+            if letters_only:
+                chars = [char for char in chars if char.isalpha()] or chars
+            chosen = rng.choice(chars, count, replace=len(chars) < count).tolist()
+            return np.stack([pair(script, char) for char in chosen])
+
+        references = pairs(scripts[0], _EPISODE_REFERENCES, True)
+        targets = pairs(scripts[1], _EPISODE_TARGETS, False)
+        weights = np.array([agreement(target) for target in targets], np.float32)
+        return Batch(references[None] / REACH_UNITS, targets[None] / REACH_UNITS, weights[None])
+
+    def _synthetic(self, font: int, rng: np.random.Generator) -> Callable[[str, str], np.ndarray]:
+        style = Style.random(rng)
+
+        def pair(script: str, char: str) -> np.ndarray:
+            shape, face = self._shape(font, char), self._profile(font, script)
+            fields = synthetic_pair(shape, face, style, is_wide(char), PAIR_PX)
+            return np.stack([resized(field) for field in fields])
+
+        return pair
+
+    def _real(
+        self, font: int, other: int, rng: np.random.Generator
+    ) -> Callable[[str, str], np.ndarray]:
+        # Each script is fitted by its own strokes, because many CJK fonts have a Latin of another
+        # weight. One error on both then teaches the network to mend a fit from the references.
+        error = np.exp(rng.normal(0, 0.06) + rng.normal(0, 0.04, 2))
+
+        @cache
+        def fit_of(script: str) -> Fit:
+            fit = fit_strokes(self._profile(font, script), self._profile(other, script))
+            return replace(fit, stroke_ratio=fit.stroke_ratio * error)
+
+        return lambda script, char: aligned_pair(
+            self._shape(other, char), self._shape(font, char), fit_of(script), is_wide(char)
+        )
+
+    def _find_neighbours(self, font: int, scripts: tuple[str, str]) -> list[int]:
+        """The likest font of each of the nearest families. The font's own family comes last."""
+        scored = []
+        for other in self._chars[scripts[1]]:
+            if other != font and other in self._chars[scripts[0]]:
+                distance = sum(
+                    self._profile(font, s).distance(self._profile(other, s)) for s in scripts
+                )
+                if np.isfinite(distance):
+                    scored.append((self._family[other] == self._family[font], distance, other))
+        nearest: dict[str, int] = {}
+        for *_, other in sorted(scored):
+            nearest.setdefault(self._family[other], other)
+        return list(nearest.values())[:_NEAREST_FAMILIES]
+
+    def _make_profile(self, font: int, script: str) -> Profile:
+        chars = self._chars[script][font][:_PROFILED_GLYPHS]
+        return profile_of({char: self._shape(font, char) for char in chars})
+
+    def _make_scale(self, font: int) -> float:
+        return cap_scale({c: self._letter(font, c) for c in "HET" if c in self._rows[font]})
+
+    def _shape(self, font: int, char: str) -> Shape:
+        if is_wide(char):
+            return self._read(font, char)
+        return self._letter(font, char).scaled(self._scale(font), self._scale(font))
+
+    def _read(self, font: int, char: str) -> Shape:
+        ink = self._dataset.fine_bitmap(self._rows[font][char]).astype(np.float32)
+        # Halving the size turns the bitmap's stairs into grey, unless the strokes are too thin.
+        grey = resized(ink, PAIR_PX)
+        whole = (grey > 0.45).sum() * 4 >= 0.9 * ink.sum()
+        return shape_of(grey if whole else ink, 0.49).simplified(1.2) or shape_of(ink, 0.49)

@@ -1,0 +1,1 @@
+"""Matching content faces to samples, with no network."""

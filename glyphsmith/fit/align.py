@@ -1,0 +1,61 @@
+"""Laying a content glyph over its target, so that a pair differs in strokes and not in layout."""
+
+import cv2
+import numpy as np
+
+from glyphsmith.field import REACH_UNITS, field_of, resized
+from glyphsmith.fit.match import Fit, pen_for
+from glyphsmith.fit.operators import redrawn
+from glyphsmith.frame import COARSE_PX, SIDE_UNITS, TOP_UNITS, Box, enclose
+from glyphsmith.shape import Shape
+
+PAIR_PX = 2 * COARSE_PX
+"""Pairs are drawn at this size before they are reduced to what the networks see."""
+_PIXEL_UNITS = SIDE_UNITS / COARSE_PX
+_SMOOTHING_PX = 3.0
+
+
+def aligned_pair(content: Shape, target: Shape, fit: Fit, crowded: bool) -> np.ndarray:
+    """(2, COARSE_PX, COARSE_PX): the fields of the fitted, aligned content and of the target."""
+    target = target.placed(enclose(target.box))
+    upright, goal = content.slanted(-fit.face.slope), target.slanted(-fit.slope).box
+    scale = np.clip([goal.width / upright.box.width, goal.height / upright.box.height], 0.5, 1.8)
+    pen = pen_for(fit, upright, tuple(scale), crowded)
+    half = scale * (upright.box.width, upright.box.height) / 2
+    half = np.maximum(half - (pen.grow_x_units, pen.grow_y_units), 0.4 * half)
+    centre = np.array([goal.centre_x, goal.centre_y])
+    inner = Box(*(centre - half), *(centre + half))
+    placed = upright.stretched_to(inner).slanted(fit.slope)
+    target_field = resized(field_of(target, PAIR_PX))
+    moved = _flowed(placed, field_of(placed, COARSE_PX), target_field)
+    return np.stack([resized(redrawn(moved, pen, PAIR_PX)), target_field])
+
+
+def _flowed(shape: Shape, source: np.ndarray, target: np.ndarray) -> Shape:
+    """Move the points along a heavily smoothed optical flow from one field to the other."""
+    before, after = (
+        (cv2.GaussianBlur(field, (0, 0), 0.8) / REACH_UNITS * 127 + 128).astype(np.uint8)
+        for field in (source, target)
+    )
+    search = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST)
+    search.setFinestScale(0)
+    search.setPatchSize(12)
+    search.setPatchStride(4)
+    flow = search.calc(before, after, np.zeros((*before.shape, 2), np.float32))
+    # Flow over empty paper is arbitrary, so only the flow near ink is averaged.
+    near = (source > -0.8 * REACH_UNITS).astype(np.float32)[..., None] + 1e-3
+    blurred = cv2.GaussianBlur(np.dstack([flow * near, near]), (0, 0), _SMOOTHING_PX)
+    flow = blurred[..., :2] / blurred[..., 2:]
+    at = ((shape.points - (0, TOP_UNITS)) * (1, -1) / _PIXEL_UNITS - 0.5).astype(np.float32)
+    steps = cv2.remap(
+        flow, at[None, :, 0], at[None, :, 1], cv2.INTER_CUBIC, None, cv2.BORDER_REPLICATE
+    )
+    return shape.with_points(shape.points + steps[0] * (_PIXEL_UNITS, -_PIXEL_UNITS))
+
+
+def agreement(pair: np.ndarray) -> float:
+    """From 1, where every stroke has its counterpart, to 0 for unrelated glyphs."""
+    content, target = pair
+    ink = np.maximum(content, target) > -0.3 * _PIXEL_UNITS
+    astray = ink & (np.minimum(content, target) < -1.6 * _PIXEL_UNITS)
+    return float(np.exp(-((astray.sum() / max(ink.sum(), 1) / 0.09) ** 2)))

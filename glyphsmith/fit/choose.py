@@ -1,0 +1,144 @@
+"""Choosing the content faces for a set of samples, and drawing any character from them."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import numpy as np
+
+from glyphsmith.charsets import is_wide
+from glyphsmith.fit import guard
+from glyphsmith.fit.library import ContentFace, content_faces
+from glyphsmith.fit.match import Fit, fit_ideographs, fit_letters, fitted_letter, fitted_square
+from glyphsmith.fit.operators import Pen, redrawn_edge
+from glyphsmith.fit.profile import TELLING_LETTERS, Profile, profile_of
+from glyphsmith.frame import UNITS_PER_EM, Placement, enclose
+from glyphsmith.shape import Shape
+
+_PROFILED_SAMPLES = 20
+_IDEOGRAPHS_TO_LEAD = 6
+"""With fewer among letters, they are taken as mended glyphs and not as the style."""
+_VOTING_FACES = 3
+
+
+@dataclass(frozen=True)
+class Content:
+    """A character with the style's slant, proportions and strokes, placed in the frame."""
+
+    shape: Shape
+    to_font: Placement
+    square: bool
+    """Whether it has its place in an ideograph's square, or still needs spacing."""
+    frozen: bool = False
+    """Box-drawing pieces must meet their neighbours, so no style may touch them."""
+
+    def in_font(self) -> Shape:
+        return self.shape.placed(self.to_font)
+
+
+@dataclass(frozen=True, eq=False)
+class FittedFace:
+    face: ContentFace
+    fit: Fit
+
+    def content(self, char: str, language: str = "") -> Content:
+        source = self.face.shape(char, language)
+        square = self.face.is_cjk and (
+            is_wide(char) or self.face.advance_units(char, language) == UNITS_PER_EM
+        )
+        if "\u2500" <= char <= "\u259f":
+            placement = enclose(source.box)
+            return Content(source.placed(placement), placement.inverse(), square, frozen=True)
+        for strength in guard.PEN_STRENGTHS:
+            if square:
+                moved, pen = fitted_square(self.fit, source, strength)
+            else:
+                moved, pen = fitted_letter(self.fit, source, char.islower(), strength)
+            placement = enclose(moved.box.grown(max(pen.grow_x_units, pen.grow_y_units, 0)))
+            scaled = Pen(*(placement.scale * amount for amount in pen))
+            drawn = redrawn_edge(moved.placed(placement), scaled)
+            if not guard.pen_did_harm(source, drawn):
+                break
+        return Content(drawn, placement.inverse(), square)
+
+
+class FittedStyle:
+    """The content faces, ranked by likeness to the samples and matched to them."""
+
+    def __init__(self, samples: Mapping[str, Shape]) -> None:
+        letters, ideographs = (_telling(samples, wide) for wide in (False, True))
+        if not letters and not ideographs:
+            letters = dict(samples)
+        if letters and len(ideographs) < min(_IDEOGRAPHS_TO_LEAD, len(letters)):
+            ideographs = {}
+        self.references = list(letters | ideographs)
+        """The samples that say most about the style, the best first."""
+        self._letters = profile_of(letters) if letters else None
+        self._ideographs = profile_of(ideographs) if ideographs else None
+        self.profile: Profile = self._letters or profile_of(ideographs)
+        self._fit_cjk = cache(self._make_cjk_fit)
+
+    def faces_for(self, chars: Iterable[str]) -> dict[FittedFace, list[str]]:
+        """Give each character to the likest face that has it, if any has."""
+        plan: dict[FittedFace, list[str]] = {}
+        for char in chars:
+            if found := next((f for f in self._candidates(char) if char in f.face), None):
+                plan.setdefault(found, []).append(char)
+        return plan
+
+    def _candidates(self, char: str) -> Iterator[FittedFace]:
+        if not is_wide(char):
+            yield from self.alphabets
+        yield self.cjk
+        yield from (self._fit_cjk(face) for face in content_faces() if face.is_cjk and char in face)
+
+    @cached_property
+    def _alphabet_ranking(self) -> list[tuple[float, ContentFace, Profile]]:
+        chars = self._letters.glyphs if self._letters else ()
+        profiles = {face: face.profile(chars) for face in content_faces() if not face.is_cjk}
+        scored = [(self.profile.distance(p), face, p) for face, p in profiles.items()]
+        return sorted(scored, key=lambda entry: entry[0])
+
+    @cached_property
+    def alphabets(self) -> list[FittedFace]:
+        ranking = self._alphabet_ranking
+        if np.isinf(ranking[0][0]):  # no letter to compare, so the ideographs' genre decides
+            genre = self.cjk.face.genre
+            plainest = [entry for entry in ranking if entry[1].genre == genre][:2]
+            ranking = sorted(plainest, key=lambda e: _weight_gap(self.profile, e[2])) + ranking
+        return [
+            FittedFace(face, fit_letters(self.profile, profile)) for _, face, profile in ranking
+        ]
+
+    @cached_property
+    def cjk(self) -> FittedFace:
+        faces = [face for face in content_faces() if face.is_cjk]
+        if style := self._ideographs:
+            return min(
+                map(self._fit_cjk, faces), key=lambda fitted: style.distance(fitted.fit.face)
+            )
+        votes = dict.fromkeys((face.genre for face in faces), 0.0)
+        for distance, face, _ in self._alphabet_ranking[:_VOTING_FACES]:
+            votes[face.genre] += distance**-6
+        genre = max(votes, key=lambda genre: votes[genre])
+        fitted = (self._fit_cjk(face) for face in faces if face.genre == genre)
+        return min(fitted, key=lambda fitted: _weight_gap(self.profile, fitted.fit.face))
+
+    def _make_cjk_fit(self, face: ContentFace) -> FittedFace:
+        style = self._ideographs or self.profile
+        comparable = self._ideographs is not None and any(char in face for char in style.glyphs)
+        return FittedFace(face, fit_ideographs(style, face.profile(style.glyphs, not comparable)))
+
+
+def _weight_gap(style: Profile, face: Profile) -> float:
+    return abs(float(np.log(style.stroke_ratio(face)[0])))
+
+
+def _telling(samples: Mapping[str, Shape], wide: bool) -> dict[str, Shape]:
+    chars = [char for char in sorted(samples) if char.isalnum() and is_wide(char) == wide]
+    chars.sort(
+        key=lambda char: (
+            TELLING_LETTERS.find(char) if char in TELLING_LETTERS else 99 + char.isdigit()
+        )
+    )
+    return {char: samples[char] for char in chars[:_PROFILED_SAMPLES]}

@@ -1,0 +1,84 @@
+"""The packaged content faces, which give every made glyph its skeleton."""
+
+import json
+import threading
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cache
+
+from glyphsmith import assets
+from glyphsmith.fit.profile import Profile, cap_scale, profile_of
+from glyphsmith.raster.face import Face, unpacked
+from glyphsmith.shape import Shape
+
+_ALWAYS_PROFILED = "Hnhpx"
+"""These give a face's slant and heights, whichever letters the samples are."""
+
+
+@dataclass(eq=False)
+class ContentFace:
+    name: str
+    files: dict[str, str]
+    """For a CJK face, the file of each language's forms. A later one holds only what differs."""
+    sources: list[str]
+    notices: list[str]
+    _opened: dict[str, Face] = field(default_factory=dict)
+    _lock: threading.Lock = field(default_factory=threading.Lock)
+
+    @property
+    def genre(self) -> str:
+        return self.name.partition("-")[0]
+
+    @property
+    def is_cjk(self) -> bool:
+        return "" not in self.files
+
+    def _holder(self, char: str, language: str) -> tuple[Face, int] | None:
+        for region in sorted(self.files, key=lambda region: region != language):
+            with self._lock:
+                if region not in self._opened:
+                    self._opened[region] = Face(
+                        unpacked((assets.FACES / self.files[region]).read_bytes())
+                    )
+            if glyph_id := self._opened[region].glyph_id(char):
+                return self._opened[region], glyph_id
+        return None
+
+    def __contains__(self, char: str) -> bool:
+        return self._holder(char, "") is not None
+
+    def advance_units(self, char: str, language: str = "") -> float:
+        holder = self._holder(char, language)
+        return holder[0].advance_units(holder[1]) if holder else 0.0
+
+    def shape(self, char: str, language: str = "") -> Shape:
+        """The character in the language's regional form. Alphabets come at the common cap height."""
+        shape = self._unscaled(char, language)
+        return shape if self.is_cjk else shape.scaled(_cap_scale(self), _cap_scale(self))
+
+    def _unscaled(self, char: str, language: str) -> Shape:
+        holder = self._holder(char, language)
+        if holder is None:
+            raise KeyError(char)
+        return holder[0].shape(holder[1])
+
+    def profile(self, chars: Iterable[str], with_heights: bool = True) -> Profile:
+        wanted = dict.fromkeys([*chars, *(_ALWAYS_PROFILED if with_heights else "")])
+        return profile_of({char: self.shape(char) for char in wanted if char in self})
+
+
+@cache
+def _cap_scale(face: ContentFace) -> float:
+    return cap_scale({char: face._unscaled(char, "") for char in "HET"})
+
+
+@cache
+def content_faces() -> tuple[ContentFace, ...]:
+    """Alphabets first, and the plainest of each kind before the rest."""
+    entries = json.loads((assets.FACES / "faces.json").read_bytes())
+    return tuple(ContentFace(**entry) for entry in entries)
+
+
+def plain_shape(char: str) -> Shape | None:
+    """The character in the plainest face that has it."""
+    return next((face.shape(char) for face in content_faces() if char in face), None)

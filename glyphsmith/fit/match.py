@@ -1,0 +1,126 @@
+"""Redrawing a content face with the slant, proportions and strokes of a style."""
+
+import string
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from glyphsmith.charsets import X_HIGH
+from glyphsmith.fit import measure
+from glyphsmith.fit.operators import Pen
+from glyphsmith.fit.profile import Profile
+from glyphsmith.frame import CAP_HEIGHT_UNITS, IDEOGRAPH_MIDDLE_UNITS, UNITS_PER_EM
+from glyphsmith.shape import Shape
+
+_ASCENDING = "bdhklб"
+_DESCENDING = "gpqyру"
+_HAIRLINE_UNITS = 14.0
+"""Strokes are never thinned below this, or they would break up in print."""
+_NARROWEST_IDEOGRAPH = 0.87
+"""Ideographs keep their one-em advance, so narrower ones would look letter-spaced."""
+_ROUND_BELOW_SHARPNESS = 0.25
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    face: Profile
+    slope: float
+    stroke_ratio: np.ndarray
+    """Upright and level strokes, as multiples of the face's."""
+    rounded: bool
+    width_ratios: tuple[float, float] = (1.0, 1.0)
+    """Of lowercase letters, and of everything else."""
+    zones_units: tuple[np.ndarray, np.ndarray] | None = None
+    """Descender, baseline, x-height and ascender of the face's lowercase, and of the style's."""
+
+
+def fit_strokes(style: Profile, face: Profile) -> Fit:
+    rounded = style.sharpness < min(_ROUND_BELOW_SHARPNESS, 0.6 * face.sharpness)
+    return Fit(face, style.slope, style.stroke_ratio(face), rounded)
+
+
+def fit_letters(style: Profile, face: Profile) -> Fit:
+    """Also match widths and lowercase heights."""
+    overall = style.width_ratio(face)
+    lower = "".join(char for char in style.glyphs if char.islower())
+    upper = "".join(char for char in style.glyphs if not char.islower())
+    widths = [measure.middle([style.width_ratio(face, case)], overall) for case in (lower, upper)]
+    pairs = style.shared_with(face)
+
+    def zone(chars: str, side: int, usual: float) -> tuple[float, float]:
+        theirs = measure.middle((g.box[side] for c, g in face.glyphs.items() if c in chars), usual)
+        shifts = (a.box[side] - b.box[side] for char, (a, b) in pairs.items() if char in chars)
+        return theirs, theirs + measure.middle(shifts, 0.0)
+
+    zones = [zone(_DESCENDING, 1, -220), (0, 0), zone(X_HIGH, 3, 520), zone(_ASCENDING, 3, 760)]
+    source, target = np.array(zones).T
+    target[0], target[2] = min(target[0], -60), max(target[2], 200)
+    target[3] = max(target[3], target[2] + 60)
+    clipped = np.clip(widths, 0.45, 1.8).tolist()
+    return replace(
+        fit_strokes(style, face), width_ratios=tuple(clipped), zones_units=(source, target)
+    )
+
+
+def fit_ideographs(style: Profile, face: Profile) -> Fit:
+    """Ideographs have less room than letters, so they follow a style's extremes only part way."""
+    fit = fit_strokes(style, face)
+    # Monospaced and many text faces squeeze only one case, which says nothing about ideographs.
+    cases = (
+        style.width_ratio(face, case) for case in (string.ascii_lowercase, string.ascii_uppercase)
+    )
+    widest = max((ratio for ratio in cases if np.isfinite(ratio)), default=style.width_ratio(face))
+    width = float(np.clip(1 - 0.9 * (0.92 - widest), _NARROWEST_IDEOGRAPH, 1.0))
+    return replace(fit, slope=float(np.clip(fit.slope, -0.15, 0.2)), width_ratios=(width, width))
+
+
+def pen_for(
+    fit: Fit, shape: Shape, scale: tuple[float, float], crowded: bool, strength: float = 1.0
+) -> Pen:
+    """The pen that gives an upright glyph the style's strokes, after it is scaled by `scale`.
+
+    A `crowded` glyph, such as an ideograph, gains only the weight that it has room for.
+    """
+    own = measure.strokes(shape)
+    typical = fit.face.stroke_units
+    if crowded:
+        typical = np.fmin(typical, own.typical_units)
+    grow = typical * (fit.stroke_ratio - scale) / 2
+    thin = np.fmin(own.thin_units, typical) * scale
+    if crowded:
+        grow = np.fmin(grow, 0.27 * own.gap_units * scale)
+    # Thinning acts on both directions of a diagonal, so the thinner direction sets one limit.
+    floor = np.maximum(_HAIRLINE_UNITS, 0.25 * thin)
+    grow = np.maximum(grow, np.minimum(0, floor - thin) / 2) * strength
+    radius = 0.46 * float((thin + 2 * grow).min()) * strength if fit.rounded else 0.0
+    return Pen(float(grow[0]), float(grow[1]), radius)
+
+
+def fitted_letter(fit: Fit, shape: Shape, lowercase: bool, strength: float) -> tuple[Shape, Pen]:
+    """A proportional glyph in the style's proportions, and the pen to draw it with."""
+    upright = shape.slanted(-fit.face.slope)
+    source = target = np.array([-220.0, 0.0, CAP_HEIGHT_UNITS, CAP_HEIGHT_UNITS + 200])
+    if lowercase and fit.zones_units:
+        source, target = fit.zones_units
+    scale = (fit.width_ratios[not lowercase], target[2] / source[2])
+    pen = pen_for(fit, upright, scale, False, strength)
+    # The zones move in by what the pen will add, so that the drawn letter stands on the baseline.
+    target = target + np.array([1, 1, -1, -1]) * pen.grow_y_units
+    beyond = np.array([-UNITS_PER_EM, UNITS_PER_EM])
+    knots = [np.insert(zones, [0, 4], zones[[0, -1]] + beyond) for zones in (source, target)]
+    x, y = upright.points.T
+    moved = upright.with_points(np.column_stack([x * scale[0], np.interp(y, *knots)]))
+    return moved.slanted(fit.slope), pen
+
+
+def fitted_square(fit: Fit, shape: Shape, strength: float) -> tuple[Shape, Pen]:
+    """The same for a glyph that keeps its place in the ideograph's square."""
+    growth = max(0.0, float((fit.face.stroke_units * (fit.stroke_ratio - 1)).mean()))
+    # Heavier strokes must not close the space between neighbours.
+    shrink = 1 - 0.6 * growth / UNITS_PER_EM
+    scale = (min(fit.width_ratios[1], 1 - 0.35 * abs(fit.slope)) * shrink, shrink)
+    centre = np.array([UNITS_PER_EM / 2, IDEOGRAPH_MIDDLE_UNITS])
+    moved = shape.with_points((shape.points - centre) * scale + centre)
+    return moved.slanted(fit.slope, IDEOGRAPH_MIDDLE_UNITS), pen_for(
+        fit, shape, scale, True, strength
+    )

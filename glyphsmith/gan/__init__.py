@@ -1,0 +1,1 @@
+"""MA-Font: layers, generator, critics, objective, trainer and model files."""

@@ -1,0 +1,82 @@
+"""Models and checkpoints: safetensors with their settings. docs/formats.md describes them."""
+
+import json
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, TypeVar
+
+import safetensors.torch
+import torch
+from safetensors import SafetensorError, safe_open
+from torch import Tensor, nn
+
+from glyphsmith.errors import GlyphsmithError
+from glyphsmith.gan.generator import Generator
+from glyphsmith.gan.settings import NetworkSettings
+from glyphsmith.gan.upscaler import Upscaler
+
+FORMAT = 1
+MODEL_NAME = "model.safetensors"
+NETWORKS: dict[str, Callable[[NetworkSettings], nn.Module]] = {
+    "ma-font": Generator,
+    "upscaler": Upscaler,
+}
+_HEADER_KEY = "glyphsmith"
+_Network = TypeVar("_Network", bound=nn.Module)
+
+
+def encoded(kind: str, tensors: Mapping[str, Tensor], header: Mapping[str, Any]) -> bytes:
+    text = json.dumps({"kind": kind, "format": FORMAT, **header})
+    # `contiguous` leaves some channels-last tensors as they are, and safetensors refuses those.
+    plain = {name: t.detach().cpu().flatten().reshape(t.shape) for name, t in tensors.items()}
+    return safetensors.torch.save(plain, {_HEADER_KEY: text})
+
+
+@contextmanager
+def opened(
+    path: Path, kind: str, remedy: str
+) -> Iterator[tuple[dict[str, Tensor], dict[str, Any]]]:
+    """The tensors and header. Whatever the caller finds not to fit is reported as damage too."""
+    try:
+        with safe_open(path, "pt") as file:
+            header = json.loads((file.metadata() or {}).get(_HEADER_KEY, "{}"))
+            tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
+        if header.get("kind") != kind:
+            raise GlyphsmithError(f"{path} is not a glyphsmith {kind}. {remedy}")
+        if header["format"] > FORMAT:
+            raise GlyphsmithError(f"{path} is from a later glyphsmith. Upgrade glyphsmith.")
+        if not all(tensor.isfinite().all() for tensor in tensors.values()):
+            raise ValueError("some weights are not numbers")
+        yield tensors, header
+    except FileNotFoundError as error:
+        raise GlyphsmithError(f"{path} does not exist. {remedy}") from error
+    except (SafetensorError, OSError, KeyError, TypeError, ValueError, RuntimeError) as error:
+        cause = str(error).splitlines()[0]
+        raise GlyphsmithError(f"{path} is not a readable {kind} ({cause}). {remedy}") from error
+
+
+def encoded_model(network: Any, architecture: str, training: Mapping[str, Any]) -> bytes:
+    weights = {name: tensor.half() for name, tensor in network.state_dict().items()}
+    header = {
+        "architecture": architecture,
+        "settings": asdict(network.settings),
+        "training": training,
+    }
+    return encoded("model", weights, header)
+
+
+def load_model(run_or_file: Path, expected: type[_Network]) -> _Network:
+    path = run_or_file / MODEL_NAME if run_or_file.is_dir() else run_or_file
+    remedy = f"Give --model a folder that `glyphsmith train` wrote, or the {MODEL_NAME} in it."
+    with opened(path, "model", remedy) as (weights, header), torch.device("meta"):
+        network = NETWORKS[header["architecture"]](NetworkSettings(**header["settings"]))
+        network.load_state_dict({name: t.float() for name, t in weights.items()}, assign=True)
+    if not isinstance(network, expected):
+        raise GlyphsmithError(f"{path} holds no {expected.__name__.lower()}. {remedy}")
+    return channels_last(network).eval().requires_grad_(False)
+
+
+def channels_last(module: Any) -> Any:
+    return module.to(memory_format=torch.channels_last)

@@ -1,0 +1,60 @@
+"""A glyph as a font holds it: lines and cubic curves, and an advance."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from glyphsmith.frame import Box
+from glyphsmith.shape import Shape
+
+
+def are_lines(contour: np.ndarray) -> np.ndarray:
+    """Which segments of a contour are straight."""
+    return (contour[:, 0::2] == contour[:, 1::2]).all(axis=(1, 2))
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    """Closed contours in font units, y up, with the ink on their left."""
+
+    contours: tuple[np.ndarray, ...] = ()
+    """Each (segments, 4, 2): start, two handles, end. A line has its handles on its ends."""
+
+    def __bool__(self) -> bool:
+        return bool(self.contours)
+
+    @staticmethod
+    def of(contours: Iterable[np.ndarray]) -> "Outline":
+        """From (segments, 4) complex points. A contour of one segment encloses nothing."""
+        return Outline(tuple(c.view(float).reshape(-1, 4, 2) for c in contours if len(c) > 1))
+
+    @property
+    def box(self) -> Box:
+        """The bounds of the on-curve points, which are the true ones if extrema have points."""
+        x, y = np.concatenate(self.contours)[:, 0].T
+        return Box(float(x.min()), float(y.min()), float(x.max()), float(y.max()))
+
+    def moved(self, dx: float, dy: float = 0) -> "Outline":
+        return Outline(tuple(contour + np.array([dx, dy]) for contour in self.contours))
+
+    def flattened(self, tolerance_units: float = 0.25) -> Shape:
+        if not self:
+            return Shape.of([])
+        segments = np.concatenate(self.contours)
+        bend = np.abs(np.diff(segments, 2, axis=1)).max(axis=(1, 2))
+        # A cubic in n equal steps strays at most 3/4 of its second difference over n squared.
+        steps = np.ceil(np.sqrt(0.75 * bend / tolerance_units)).astype(np.int64).clip(1)
+        steps[are_lines(segments)] = 1
+        firsts = np.concatenate([[0], np.cumsum(steps)])
+        owner = np.repeat(np.arange(len(segments)), steps)
+        t = ((np.arange(firsts[-1]) - firsts[owner]) / steps[owner])[:, None]
+        a, b, c, d = segments[owner].transpose(1, 0, 2)
+        points = (1 - t) ** 3 * a + 3 * t * (1 - t) * ((1 - t) * b + t * c) + t**3 * d
+        return Shape(points, firsts[np.cumsum([0, *map(len, self.contours)])])
+
+
+@dataclass(frozen=True)
+class Glyph:
+    outline: Outline
+    advance_units: int

@@ -1,0 +1,1 @@
+"""Outlines to an OpenType font."""

@@ -1,0 +1,1 @@
+"""Distance fields to font outlines."""

@@ -1,0 +1,77 @@
+"""Finding the corners of a contour, and restoring the points that rasterising wore off them."""
+
+import math
+
+import numpy as np
+
+from glyphsmith.outline.plane import compiled, cross, dot, length, unit
+
+STEP_UNITS = 3.0
+"""The spacing of the points that every later pass works on."""
+_LEAST_TURN = math.radians(19)
+_SURE_TURN = math.radians(80)
+_CONCENTRATION = 0.69
+"""Halving the chords halves the turn of an arc, and leaves that of a corner as it is."""
+
+
+def evenly_spaced(polygon: np.ndarray) -> np.ndarray:
+    """An (N, 2) closed polygon as complex points about `STEP_UNITS` apart."""
+    closed = np.concatenate([polygon, polygon[:1]]).view(complex)[:, 0]
+    along = np.concatenate([[0], np.cumsum(np.abs(np.diff(closed)))])
+    count = max(12, round(along[-1] / STEP_UNITS))
+    return np.interp(np.arange(count) * (along[-1] / count), along, closed)
+
+
+@compiled
+def _turn(ring: np.ndarray, at: int, reach: int) -> float:
+    count = len(ring)
+    before, after = ring[at] - ring[(at - reach) % count], ring[(at + reach) % count] - ring[at]
+    sine, cosine = cross(before, after), dot(before, after)
+    return 0.0 if abs(sine) < 0.1 * cosine else math.atan2(sine, cosine)
+
+
+@compiled
+def sharpen_corners(ring: np.ndarray, wear: int) -> np.ndarray:
+    """The indices of the corners. Up to `wear` points on each side of one are moved in `ring`."""
+    count, reach = len(ring), wear + 1
+    turns = np.empty(count)
+    for at in range(count):
+        turns[at] = _turn(ring, at, reach)
+    corners, found = np.empty(count, np.int64), 0
+    for at in range(count):
+        turn = abs(turns[at])
+        if turn < _LEAST_TURN or (
+            found and min(at - corners[found - 1], corners[0] + count - at) <= reach
+        ):
+            continue
+        peak = True
+        for step in range(-reach, reach + 1):
+            peak &= abs(turns[(at + step) % count]) <= turn
+        if peak and (turn > _SURE_TURN or turn > _CONCENTRATION * abs(_turn(ring, at, 2 * reach))):
+            corners[found] = at
+            found += 1
+    worn = ring.copy()
+    for number in range(found):
+        at = corners[number]
+        room_before = (at - corners[(number - 1) % found] - 1) % count + 1
+        room_after = (corners[(number + 1) % found] - at - 1) % count + 1
+        back, ahead = min(wear, (room_before - 1) // 2), min(wear, (room_after - 1) // 2)
+        start, end = worn[(at - back) % count], worn[(at + ahead) % count]
+        entering = unit(
+            start - worn[(at - max(back + 1, min(3 * reach, room_before - back))) % count]
+        )
+        leaving = unit(
+            worn[(at + max(ahead + 1, min(3 * reach, room_after - ahead))) % count] - end
+        )
+        sine = cross(entering, leaving)
+        if abs(sine) < 0.15:
+            continue
+        tip = start + entering * (cross(end - start, leaving) / sine)
+        if dot(tip - start, entering) <= 0 or dot(end - tip, leaving) <= 0:
+            continue
+        tip = worn[at] + unit(tip - worn[at]) * min(length(tip - worn[at]), wear * STEP_UNITS)
+        for step in range(back):
+            ring[(at - step) % count] = tip + (start - tip) * (step / back)
+        for step in range(ahead):
+            ring[(at + step) % count] = tip + (end - tip) * (step / ahead)
+    return corners[:found]

@@ -1,0 +1,1 @@
+"""Font files to bitmaps and shapes, through FreeType."""

@@ -1,0 +1,121 @@
+"""One face of a font file, rendered or read glyph by glyph."""
+
+import ctypes
+import io
+import threading
+from collections.abc import Iterator
+
+import cv2
+import freetype
+import numpy as np
+from fontTools.ttLib import woff2
+
+from glyphsmith.frame import FINE_PX, SIDE_UNITS, TOP_UNITS, UNITS_PER_EM, Box, enclose
+from glyphsmith.glyph import Outline
+from glyphsmith.shape import Shape
+
+# Hint programs distort outlines, and faulty ones make FreeType fail.
+_PLAIN = freetype.FT_LOAD_NO_HINTING | freetype.FT_LOAD_NO_BITMAP
+_UNITS_PER_PX = SIDE_UNITS / FINE_PX
+_OPENING = threading.Lock()  # all faces share one FreeType library
+
+
+def unpacked(data: bytes) -> bytes:
+    """Font data that FreeType opens: its wheels are built without WOFF2."""
+    if not data.startswith(b"wOF2"):
+        return data
+    plain = io.BytesIO()
+    woff2.decompress(io.BytesIO(data), plain)
+    return plain.getvalue()
+
+
+def faces_in(data: bytes) -> Iterator["Face"]:
+    """Every face of a collection, and every named instance of a variable font."""
+    data = unpacked(data)
+    for index in range(Face(data).freetype.num_faces):
+        face = Face(data, index)
+        instances = face.freetype.style_flags >> 16
+        if not instances:
+            yield face
+        for instance in range(1, instances + 1):
+            yield Face(data, instance << 16 | index)
+
+
+class Face:
+    """Safe to share between threads."""
+
+    def __init__(self, data: bytes, index: int = 0) -> None:
+        with _OPENING:
+            self.freetype = freetype.Face(io.BytesIO(data), index)
+        self.index = index
+        self._lock = threading.Lock()
+
+    def glyph_id(self, char: str) -> int:
+        """0 where the face lacks the character."""
+        with self._lock:
+            return int(self.freetype.get_char_index(ord(char)))
+
+    def render(self, glyph_id: int, em_px: float) -> tuple[np.ndarray, int, int]:
+        """Ink from 0 to 255, and how far its corner is right of and above the origin."""
+        with self._lock:
+            self.freetype.set_char_size(round(em_px * 64))
+            self.freetype.load_glyph(glyph_id, _PLAIN | freetype.FT_LOAD_RENDER)
+            slot = self.freetype.glyph
+            # freetype-py's own `buffer` builds a list, which takes longer than the rendering.
+            bitmap = slot.bitmap._FT_Bitmap
+            pixels = np.frombuffer(ctypes.string_at(bitmap.buffer, bitmap.rows * bitmap.pitch), "B")
+            ink = pixels.reshape(bitmap.rows, bitmap.pitch)[:, : bitmap.width]
+            return ink, slot.bitmap_left, slot.bitmap_top
+
+    def framed(self, glyph_id: int) -> np.ndarray:
+        """The glyph's ink in the frame: (FINE_PX, FINE_PX), from 0 to 255."""
+        ink, _, top_px = self.render(glyph_id, UNITS_PER_EM / _UNITS_PER_PX)
+        canvas = np.zeros((FINE_PX, FINE_PX), np.uint8)
+        if ink.size:
+            box = Box(*np.array([0, top_px - len(ink), ink.shape[1], top_px]) * _UNITS_PER_PX)
+            scale, dx, dy = enclose(box)
+            if scale < 1:
+                size = [max(1, round(side * scale)) for side in ink.shape[::-1]]
+                ink = cv2.resize(ink, size, interpolation=cv2.INTER_AREA)
+            row = round((TOP_UNITS - box.top * scale - dy) / _UNITS_PER_PX)
+            column = round(dx / _UNITS_PER_PX)
+            canvas[row : row + len(ink), column : column + ink.shape[1]] = ink
+        return canvas
+
+    def advance_units(self, glyph_id: int) -> float:
+        with self._lock:
+            advance = self.freetype.get_advance(glyph_id, freetype.FT_LOAD_NO_SCALE)
+        return float(advance * UNITS_PER_EM / self.freetype.units_per_EM)
+
+    def shape(self, glyph_id: int) -> Shape:
+        """The glyph's outline as polygons, in the units of a 1000-unit em."""
+        contours: list[list[tuple[float, ...]]] = []
+        x = y = 0.0
+
+        def add(*rest: float) -> None:
+            nonlocal x, y
+            contours[-1].append((x, y, *rest))
+            x, y = rest[-2:]
+
+        def move(to: freetype.FT_Vector, _: None) -> None:
+            nonlocal x, y
+            contours.append([])
+            x, y = to.x, to.y
+
+        def conic(via: freetype.FT_Vector, to: freetype.FT_Vector, _: None) -> None:
+            vx, vy = 2 * via.x, 2 * via.y
+            add((x + vx) / 3, (y + vy) / 3, (to.x + vx) / 3, (to.y + vy) / 3, to.x, to.y)
+
+        with self._lock:
+            self.freetype.load_glyph(glyph_id, freetype.FT_LOAD_NO_SCALE)
+            self.freetype.glyph.outline.decompose(
+                move_to=move,
+                line_to=lambda to, _: add(x, y, to.x, to.y, to.x, to.y),
+                conic_to=conic,
+                cubic_to=lambda a, b, to, _: add(a.x, a.y, b.x, b.y, to.x, to.y),
+                shift=1,  # keeps the half units of TrueType's implied points
+            )
+        scale = UNITS_PER_EM / self.freetype.units_per_EM / 2
+        outline = Outline(tuple(np.reshape(c, (-1, 4, 2)) * scale for c in contours if c))
+        shape = outline.flattened()
+        return shape if shape.areas.sum() >= 0 else Shape.of(p[::-1] for p in shape.polygons())

@@ -1,0 +1,1 @@
+"""The user's images to shapes on one baseline and scale."""

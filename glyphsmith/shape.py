@@ -1,0 +1,116 @@
+"""A glyph as closed polygons: the form in which it is moved, measured and redrawn."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import compress, pairwise
+
+import contourpy
+import cv2
+import numpy as np
+
+from glyphsmith.frame import Box, Placement
+
+
+@lru_cache(8)
+def _pixel_centres(rows: int, columns: int) -> tuple[np.ndarray, np.ndarray]:
+    """The x and y of each pixel of an image that has a one-pixel border."""
+    x, y = np.meshgrid(np.arange(columns) - 0.5, np.arange(rows) - 0.5)
+    return x, y
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """Polygons with y up and the ink on their left, so outer ones run counter-clockwise."""
+
+    points: np.ndarray
+    """(N, 2) float64. A polygon does not repeat its first point."""
+    offsets: np.ndarray
+    """(polygons + 1,) int64: polygon k is points[offsets[k]:offsets[k + 1]]."""
+
+    @staticmethod
+    def of(polygons: Iterable[np.ndarray]) -> "Shape":
+        kept = [polygon for polygon in polygons if len(polygon) >= 3]
+        offsets = np.cumsum([0, *map(len, kept)], dtype=np.int64)
+        return Shape(np.concatenate([np.empty((0, 2)), *kept]), offsets)
+
+    @staticmethod
+    def around(image: np.ndarray, level: float) -> "Shape":
+        """The sub-pixel contours of all that exceeds `level`, in pixels from the lower left."""
+        outside = min(float(image.min()), 2 * level - float(image.max()), level - 1e-3)
+        padded = np.full((image.shape[0] + 2, image.shape[1] + 2), outside)
+        padded[1:-1, 1:-1] = image[::-1]  # the border closes ink that touches the edge
+        # contourpy's factory function takes longer to check its input than this takes to run.
+        generator = contourpy.SerialContourGenerator(
+            *_pixel_centres(*padded.shape),
+            padded,
+            None,
+            corner_mask=False,
+            line_type=contourpy.LineType.Separate,
+            fill_type=contourpy.FillType.OuterOffset,
+            quad_as_tri=False,
+            z_interp=contourpy.ZInterp.Linear,
+        )
+        return Shape.of(np.asarray(line)[:-1] for line in generator.lines(level))
+
+    def __bool__(self) -> bool:
+        return len(self.points) > 0
+
+    def polygons(self) -> list[np.ndarray]:
+        return [self.points[start:end] for start, end in pairwise(self.offsets.tolist())]
+
+    @cached_property
+    def following(self) -> np.ndarray:
+        """(N,) the index of the point after each point."""
+        indices = np.arange(1, len(self.points) + 1)
+        indices[self.offsets[1:] - 1] = self.offsets[:-1]
+        return indices
+
+    @cached_property
+    def edges(self) -> np.ndarray:
+        """(N, 2) the step from each point to the next."""
+        return self.points[self.following] - self.points
+
+    @cached_property
+    def box(self) -> Box:
+        x, y = self.points.T
+        return Box(float(x.min()), float(y.min()), float(x.max()), float(y.max()))
+
+    @cached_property
+    def areas(self) -> np.ndarray:
+        """The signed area of each polygon: negative for a hole."""
+        if not self:
+            return np.empty(0)
+        cross = self.points[:, 0] * self.edges[:, 1] - self.points[:, 1] * self.edges[:, 0]
+        return np.add.reduceat(cross, self.offsets[:-1]) / 2
+
+    def with_points(self, points: np.ndarray) -> "Shape":
+        return Shape(points, self.offsets)
+
+    def placed(self, placement: Placement) -> "Shape":
+        return self.with_points(self.points * placement.scale + (placement.dx, placement.dy))
+
+    def scaled(self, x: float, y: float) -> "Shape":
+        return self.with_points(self.points * (x, y))
+
+    def slanted(self, slope: float, pivot_y: float = 0.0) -> "Shape":
+        """Lean to the right by `slope` units for each unit above `pivot_y`."""
+        points = self.points.copy()
+        points[:, 0] += (points[:, 1] - pivot_y) * slope
+        return self.with_points(points)
+
+    def stretched_to(self, target: Box) -> "Shape":
+        box = self.box
+        scale = (target.width / max(box.width, 1e-6), target.height / max(box.height, 1e-6))
+        return self.with_points((self.points - box[:2]) * scale + target[:2])
+
+    def simplified(self, tolerance: float) -> "Shape":
+        return Shape.of(
+            cv2.approxPolyDP(polygon.astype(np.float32), tolerance, True)[:, 0]
+            for polygon in self.polygons()
+        )
+
+    def without_specks(self, least_area: float, islands_only: bool = False) -> "Shape":
+        """Drop islands and holes under `least_area`."""
+        kept = (np.abs(self.areas) >= least_area) | (islands_only & (self.areas < 0))
+        return self if kept.all() else Shape.of(compress(self.polygons(), kept))

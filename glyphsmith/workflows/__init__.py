@@ -1,0 +1,1 @@
+"""The Python API: each function is a short list of stages."""

@@ -1,0 +1,76 @@
+"""The middle of make-font: from a fitted style to the outlines of new characters."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from glyphsmith.charsets import is_wide
+from glyphsmith.field import field_of, shape_of
+from glyphsmith.fit import guard
+from glyphsmith.fit.align import aligned_pair
+from glyphsmith.fit.choose import Content, FittedFace
+from glyphsmith.gan.generator import StyleCode
+from glyphsmith.gan.inference import Enlarger, Stylist
+from glyphsmith.glyph import Outline
+from glyphsmith.shape import Shape
+from glyphsmith.workflows.finish import Tracer
+
+BATCH = 16
+
+
+@dataclass(frozen=True)
+class Made:
+    outline: Outline
+    square: bool
+    guarded: bool
+
+
+@dataclass(frozen=True)
+class Maker:
+    """Makes characters from one content face."""
+
+    face: FittedFace
+    style: StyleCode | None
+    """None if the face has none of the samples' characters, which leaves it just fitted."""
+    stylist: Stylist
+    enlarger: Enlarger
+    trace: Tracer
+
+    def make(self, chars: Sequence[str], language_of: Mapping[str, str]) -> dict[str, Made]:
+        contents = [self.face.content(char, language_of.get(char, "")) for char in chars]
+        shapes = self._restyled(contents)
+        return {
+            char: Made(
+                self.trace((shape or content.shape).placed(content.to_font), 0.0),
+                content.square,
+                shape is None,
+            )
+            for char, content, shape in zip(chars, contents, shapes, strict=True)
+        }
+
+    def _restyled(self, contents: list[Content]) -> list[Shape | None]:
+        """None for a glyph that even the gentlest change harms."""
+        if self.style is None:
+            return [content.shape for content in contents]
+        guides = np.stack([field_of(content.shape) for content in contents])
+        changes = self.stylist.changes(guides, self.style)
+        shapes = [content.shape if content.frozen else None for content in contents]
+        for strength in guard.NETWORK_STRENGTHS:
+            if pending := [index for index, shape in enumerate(shapes) if shape is None]:
+                fields = self.enlarger.guided(strength * changes[pending], guides[pending])
+                for index, shape in zip(pending, map(shape_of, fields), strict=True):
+                    if not guard.network_did_harm(contents[index].shape, shape):
+                        shapes[index] = shape
+        return shapes
+
+
+def encoded_style(
+    face: FittedFace, references: Mapping[str, Shape], stylist: Stylist, seed: int
+) -> StyleCode | None:
+    pairs = [
+        aligned_pair(face.face.shape(char), shape, face.fit, is_wide(char))
+        for char, shape in references.items()
+        if char in face.face
+    ]
+    return stylist.encode(np.stack(pairs), seed) if pairs else None

@@ -1,0 +1,101 @@
+"""A dataset to a trained generator."""
+
+import math
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from glyphsmith.dataset.store import Dataset
+from glyphsmith.errors import GlyphsmithError
+from glyphsmith.files import SCRATCH_PREFIX, StrPath, check_writable
+from glyphsmith.gan.device import choose_device
+from glyphsmith.gan.modelfile import MODEL_NAME
+from glyphsmith.gan.run import CHECKPOINT, Run
+from glyphsmith.gan.settings import PRESETS
+from glyphsmith.gan.trainer import Trainer
+from glyphsmith.progress import Progress, silent
+from glyphsmith.proof.sheet import sheet
+
+
+@dataclass(frozen=True)
+class TrainResult:
+    run: Path
+    model: Path
+    steps: int
+    """Since the run began, over all its sittings."""
+    device: str
+    losses: dict[str, float]
+    """The last row of losses.csv."""
+
+
+def train(
+    data: StrPath,
+    output: StrPath,
+    *,
+    minutes: float | None = None,
+    steps: int | None = None,
+    device: str = "auto",
+    resume: bool = False,
+    preset: str | None = None,
+    seed: int | None = None,
+    checkpoint_steps: int = 500,
+    progress: Progress = silent,
+) -> TrainResult:
+    """Train MA-Font on the dataset `data`, in the run folder `output`.
+
+    Stops after `minutes` or when the run has `steps` steps in all, whichever comes first, and with
+    neither at the preset's length. A new run has the preset "compact" and the seed 0 by default.
+    """
+    deadline = math.inf if minutes is None else time.monotonic() + 60 * minutes
+    run = _open_run(Path(output), Dataset(Path(data)), device, resume, preset, seed)
+    trainer = run.trainer
+    last_step = steps or (trainer.preset.steps if minutes is None else math.inf)
+    finished = trainer.step >= last_step
+    while not finished:
+        losses = trainer.train()
+        if not all(map(math.isfinite, losses.values())):
+            raise GlyphsmithError(
+                f"Training diverged at step {trainer.step}. {run.folder} keeps its last sound "
+                "checkpoint. Start a new run with another --seed."
+            )
+        run.record(losses)
+        spent = 1 - (deadline - time.monotonic()) / (60 * minutes) if minutes else 0.0
+        share = min(1.0, max(spent, trainer.step / last_step))
+        finished = share == 1
+        if finished or trainer.step == 1 or trainer.step % checkpoint_steps == 0:
+            run.save(sheet(trainer.sheet()))
+        progress(
+            f"Training: step {trainer.step}, loss {run.log[-1]['reconstruction']:.4f}", share, 1
+        )
+    return TrainResult(
+        run.folder, run.folder / MODEL_NAME, trainer.step, str(trainer.device), run.log[-1]
+    )
+
+
+def _open_run(
+    folder: Path, dataset: Dataset, device: str, resume: bool, preset: str | None, seed: int | None
+) -> Run:
+    if preset is not None and preset not in PRESETS:
+        raise GlyphsmithError(f"Unknown preset {preset!r}. Choose from {', '.join(PRESETS)}.")
+    check_writable(folder / CHECKPOINT)
+    if (folder / CHECKPOINT).exists():
+        if not resume:
+            raise GlyphsmithError(
+                f"{folder} holds a run. Continue it with --resume, or choose a new folder with -o."
+            )
+        run = Run.resume(folder, dataset, choose_device(device))
+        if seed not in (None, run.trainer.seed) or (
+            preset and PRESETS[preset] != run.trainer.preset
+        ):
+            raise GlyphsmithError(
+                f"{folder} began with another seed or preset. Leave both out to resume it."
+            )
+        return run
+    # A run killed before its first checkpoint resumes from the start.
+    if any(not path.name.startswith(SCRATCH_PREFIX) for path in folder.glob("*") if path.is_file()):
+        raise GlyphsmithError(
+            f"{folder} holds files but no {CHECKPOINT}. Choose a new folder with -o."
+        )
+    return Run(
+        folder, Trainer(PRESETS[preset or "compact"], dataset, seed or 0, choose_device(device))
+    )

@@ -1,0 +1,212 @@
+"""Remake the packaged content faces from the corpus. Run pipelines.corpus first."""
+
+import io
+import json
+import shutil
+import string
+from pathlib import Path
+
+import numpy as np
+import pathops
+from fontTools.fontBuilder import FontBuilder
+from fontTools.misc.timeTools import timestampSinceEpoch
+from fontTools.pens.t2CharStringPen import T2CharStringPen
+from fontTools.pens.transformPen import TransformPen
+from fontTools.ttLib import TTCollection, TTFont
+from joblib import Parallel, delayed
+
+from glyphsmith.charsets import ASCII, GREEK, is_blank, language_characters, span
+from glyphsmith.frame import UNITS_PER_EM
+from glyphsmith.raster.face import Face
+from pipelines import ASSETS, packaged_font
+
+FOLDER = ASSETS / "faces"
+LATIN = ASCII + span(0xA1, 0xAC) + span(0xAE, 0x17F) + "–—‘’‚“”„†‡•…‰‹›€™−₽№"
+ALPHABET = LATIN + span(0x1CD, 0x1DC) + span(0x386, 0x3CE) + GREEK + span(0x400, 0x45F) + "Ґґ"
+
+# Name: source file. The name's first word is the genre, which links alphabets to CJK faces.
+# The sources' own names are not used, because some are reserved.
+ALPHABETS = {
+    "sans-humanist": "NotoSans-Regular.ttf",
+    "sans-humanist-bold": "NotoSans-Bold.ttf",
+    "sans-humanist-italic": "NotoSans-Italic.ttf",
+    "sans-humanist-bold-italic": "NotoSans-BoldItalic.ttf",
+    "sans-warm-light": "Lato-Light.ttf",
+    "sans-warm": "Lato-Medium.ttf",
+    "sans-warm-black": "Lato-Black.ttf",
+    "sans-grotesque-light": "Inter-ExtraLight.otf",
+    "sans-grotesque": "Inter-Regular.otf",
+    "sans-grotesque-bold": "Inter-Bold.otf",
+    "sans-grotesque-black": "Inter-Black.otf",
+    "sans-condensed": "cmunssdc.ttf",
+    "sans-square": "Jura-Bold.otf",
+    "sans-flared": "LinBiolinum_R.otf",
+    "sans-school": "Andika-Regular.ttf",
+    "sans-school-bold": "Andika-Bold.ttf",
+    "sans-typewriter": "FantasqueSansMono-Regular.otf",
+    "serif-text": "NotoSerif-Regular.ttf",
+    "serif-text-bold": "NotoSerif-Bold.ttf",
+    "serif-text-italic": "NotoSerif-Italic.ttf",
+    "serif-text-bold-italic": "NotoSerif-BoldItalic.ttf",
+    "serif-display": "NotoSerifDisplay-Regular.ttf",
+    "serif-display-bold": "NotoSerifDisplay-Bold.ttf",
+    "serif-modern": "cmunrm.ttf",
+    "serif-modern-bold": "cmunbx.ttf",
+    "serif-modern-italic": "cmunti.ttf",
+    "serif-slab": "cmunorm.ttf",
+    "serif-typewriter": "cmuntt.ttf",
+    "serif-old-style": "LinLibertine_R.otf",
+    "serif-old-style-italic": "LinLibertine_RI.otf",
+    "serif-black": "Vollkorn-Black.ttf",
+    "hand-pen": "LXGWWenKai-Bold.ttf",
+    "hand-sign": "lobster.otf",
+}
+LATIN_ONLY = {
+    "sans-geometric": "LeagueSpartan-Medium.otf",
+    "sans-round": "Quicksand-Medium.ttf",
+    "sans-round-narrow": "Dosis-Medium.otf",
+    "hand-comic": "ComicNeue-Bold.otf",
+    "hand-marker": "NanumPen.ttf",
+    "hand-note": "YOzBSP.ttf",
+    "hand-brush": "KaushanScript-Regular.otf",
+    "hand-script": "DancingScript-Bold.otf",
+}
+# Name: the sources of its Chinese and its Japanese forms.
+CJK = {
+    "sans-cjk": ("NotoSansCJK-Regular.ttc", "NotoSansCJK-Regular.ttc"),
+    "sans-cjk-black": ("NotoSansCJK-Black.ttc", "NotoSansCJK-Black.ttc"),
+    "serif-cjk": ("NotoSerifCJK-Regular.ttc", "NotoSerifCJK-Regular.ttc"),
+    "serif-cjk-bold": ("NotoSerifCJK-Bold.ttc", "NotoSerifCJK-Bold.ttc"),
+    "hand-cjk": ("LXGWWenKai-Regular.ttf", "KleeOne-SemiBold.ttf"),
+}
+
+# By the start of the file name: notices that the fonts' own name tables lack or cut short.
+NOTICES = {
+    "Andika": 'Copyright (c) 2004-2022 SIL International, with Reserved Font Names "Andika" and "SIL".',
+    "cmun": "Copyright (c) 2003-2009 Andrey V. Panov. Converted from TeX fonts; some glyphs are from the Blue Sky fonts released by AMS.",
+    "DancingScript": "Copyright (c) 2010 Pablo Impallari and Igino Marini, with Reserved Font Name Dancing Script.",
+    "Dosis": 'Copyright (c) 2011 Edgar Tolentino, Pablo Impallari and Igino Marini, with Reserved Font Name "Dosis".',
+    "Fantasque": "Copyright (c) 2013-2014 Jany Belluz.",
+    "LeagueSpartan": "Copyright 2011-2020 Micah Rich, Caroline Hadilaksono and Tyler Finck.",
+    "Lin": 'Copyright (c) 2003-2012 Philipp H. Poll, with Reserved Font Name "Linux Libertine".',
+    "lobster": 'Copyright (c) 2011 Pablo Impallari and Igino Marini, with Reserved Font Names "Lobster" and "Lobster Two".',
+    "LXGW": 'Copyright 2021-2023 LXGW, with Reserved Font Names "霞鹜" and "LXGW". Copyright 2020 The Klee Project Authors.',
+    "Nanum": "Copyright (c) 2010 NAVER Corporation, with Reserved Font Name Nanum. Designed by Sandoll Communications Inc.",
+    "YOz": "Copyright 2004-2017 Y.Oz (Y.OzVox), with Reserved Font Name YOzFont.",
+}
+_DATE = timestampSinceEpoch(1_767_225_600)
+
+
+def source_font(file: str, region: str = "") -> tuple[TTFont, Face]:
+    path, index = packaged_font(file), 0
+    if path.suffix == ".ttc":
+        families = [font["name"].getBestFamilyName() for font in TTCollection(path, lazy=True)]
+        index = next(n for n, family in enumerate(families) if family.endswith(f"CJK {region}"))
+    return TTFont(path, fontNumber=index, lazy=True), Face(path.read_bytes(), index)
+
+
+def notice(file: str) -> str:
+    listed = next((text for start, text in NOTICES.items() if file.startswith(start)), None)
+    return listed or " ".join(source_font(file, "SC")[0]["name"].getDebugName(0).split())
+
+
+def write_subset(file: str, region: str, chars: set[str], name: str) -> str:
+    """Write bare outlines on a 1000-unit em, without overlaps, under a new name."""
+    font, _ = source_font(file, region)
+    scale = UNITS_PER_EM / font["head"].unitsPerEm
+    glyphs, names = font.getGlyphSet(), font.getBestCmap()
+    charstrings, metrics = (
+        {".notdef": T2CharStringPen(None, None).getCharString()},
+        {".notdef": (0, 0)},
+    )
+    cmap = {}
+    for code in sorted(ord(char) for char in chars if ord(char) in names and not is_blank(char)):
+        path = pathops.Path()
+        glyphs[names[code]].draw(
+            TransformPen(path.getPen(glyphSet=glyphs), (scale, 0, 0, scale, 0, 0))
+        )
+        path.simplify(clockwise=False)
+        if path.area > 0:
+            pen = T2CharStringPen(None, None)
+            path.draw(pen)
+            cmap[code] = glyph = f"u{code:04X}"
+            charstrings[glyph] = pen.getCharString()
+            metrics[glyph] = (round(glyphs[names[code]].width * scale), round(path.bounds[0]))
+    builder = FontBuilder(UNITS_PER_EM, isTTF=False)
+    builder.updateHead(created=_DATE, modified=_DATE)
+    builder.setupGlyphOrder(list(charstrings))
+    builder.setupCharacterMap(cmap)
+    builder.setupCFF(f"glyphsmith-{name}", {}, charstrings, {})
+    builder.setupHorizontalMetrics(metrics)
+    builder.setupHorizontalHeader(ascent=880, descent=-120)
+    builder.setupNameTable(
+        {
+            "familyName": f"glyphsmith {name}",
+            "styleName": "Regular",
+            "copyright": notice(file),
+            "licenseDescription": "SIL Open Font License, Version 1.1",
+        },
+        mac=False,
+    )
+    builder.setupOS2(fsType=0)
+    builder.setupPost()
+    builder.font.flavor, builder.font.recalcTimestamp = "woff2", False
+    data = io.BytesIO()
+    builder.save(data)
+    (FOLDER / f"{name}.woff2").write_bytes(data.getvalue())
+    return f"{name}.woff2"
+
+
+def differs(char: str, first: Face, second: Face) -> bool:
+    """Whether the second face draws the character visibly otherwise than the first."""
+    if not first.glyph_id(char):
+        return True
+    a, b = (face.framed(face.glyph_id(char)).astype(int) for face in (first, second))
+    return bool((np.abs(a - b) > 200).sum() > 0.01 * (a > 127).sum())
+
+
+def alphabet_entry(name: str, file: str, chars: str) -> dict[str, object]:
+    files = {"": write_subset(file, "", set(chars), name)}
+    return {"name": name, "files": files, "sources": [file], "notices": [notice(file)]}
+
+
+def cjk_entry(name: str, chinese_file: str, japanese_file: str) -> dict[str, object]:
+    _, chinese_face = source_font(chinese_file, "SC")
+    _, japanese_face = source_font(japanese_file, "JP")
+    zh, ja = (language_characters(language) - set(ALPHABET) for language in ("zh", "ja"))
+    own = {
+        char
+        for char in ja
+        if japanese_face.glyph_id(char)
+        and (char not in zh or differs(char, chinese_face, japanese_face))
+    }
+    # The face's own letters are what samples are compared with.
+    base = set(zh | (ja - own)) | set(string.ascii_letters + string.digits)
+    files = {
+        "zh": write_subset(chinese_file, "SC", base, f"{name}-zh"),
+        "ja": write_subset(japanese_file, "JP", own, f"{name}-ja"),
+    }
+    return {
+        "name": name,
+        "files": files,
+        "sources": sorted({chinese_file, japanese_file}),
+        "notices": sorted({notice(chinese_file), notice(japanese_file)}),
+    }
+
+
+def main() -> None:
+    shutil.rmtree(FOLDER, ignore_errors=True)
+    FOLDER.mkdir()
+    jobs = [delayed(alphabet_entry)(name, file, ALPHABET) for name, file in ALPHABETS.items()]
+    jobs += [delayed(alphabet_entry)(name, file, LATIN) for name, file in LATIN_ONLY.items()]
+    jobs += [delayed(cjk_entry)(name, *files) for name, files in CJK.items()]
+    entries = Parallel(n_jobs=-1)(jobs)
+    (FOLDER / "faces.json").write_text(
+        json.dumps(entries, indent=1, ensure_ascii=False) + "\n", "utf-8"
+    )
+    size = sum(Path.stat(path).st_size for path in FOLDER.iterdir())
+    print(f"{len(entries)} faces, {size / 2**20:.1f} MiB, in {FOLDER}")
+
+
+if __name__ == "__main__":
+    main()
