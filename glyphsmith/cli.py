@@ -72,9 +72,8 @@ def _note(heading: str, items: Sequence[str]) -> None:
 def _summarise(result: "glyphsmith.FontResult", why_missing: str) -> None:
     _note("Left out, because their names say no character", [path.name for path in result.ignored])
     _note(f"Left out, because {why_missing}", [f"{c} (U+{ord(c):04X})" for c in result.missing])
-    click.echo(
-        f"Wrote {result.font}: {len(result.characters):,} characters, {len(result.drawn):,} of them from images."
-    )
+    count, drawn = len(result.characters), len(result.drawn)
+    click.echo(f"Wrote {result.font}: {count:,} characters, {drawn:,} of them from images.")
     click.echo(f"Wrote {result.specimen}.")
 
 
@@ -135,7 +134,7 @@ def assemble(**options: Any) -> None:
     "--unseen",
     multiple=True,
     type=_PATH,
-    help="Add these fonts, and hold their families out of training.  [default: a tenth of the families]",
+    help="Add these fonts, and never train on their families.  [default: a tenth of all families]",
 )
 @click.option(
     "--per-script", type=click.IntRange(1), default=1000, help="Glyphs of one script from one font."

@@ -44,7 +44,7 @@ class Shape:
         generator = contourpy.SerialContourGenerator(
             *_pixel_centres(*padded.shape),
             padded,
-            None,
+            None,  # type: ignore[arg-type]
             corner_mask=False,
             line_type=contourpy.LineType.Separate,
             fill_type=contourpy.FillType.OuterOffset,

@@ -4,11 +4,9 @@ import unicodedata
 from collections.abc import Container
 
 # К к У and most Greek lowercase only resemble Latin letters, so they are made on their own.
-_GROUPS = (
-    "AАΑ BВΒ CС EЕΕ HНΗ IІΙ JЈ KΚ MМΜ NΝ OОΟ PРΡ SЅ TТΤ XХΧ YΥ ZΖ "
-    "aа cс eе iі jј oоο pр sѕ xх yу ËЁ ëё ПΠ"
-).split()
-_GROUP_OF = {char: group for group in _GROUPS for char in group}
+_CAPITALS = "AАΑ BВΒ CС EЕΕ HНΗ IІΙ JЈ KΚ MМΜ NΝ OОΟ PРΡ SЅ TТΤ XХΧ YΥ ZΖ ËЁ ПΠ"
+_LOWERCASE = "aа cс eе iі jј oоο pр sѕ xх yу ëё"
+_GROUP_OF = {char: group for group in f"{_CAPITALS} {_LOWERCASE}".split() for char in group}
 
 
 def drawing_for(char: str, drawn: Container[str]) -> str:

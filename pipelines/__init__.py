@@ -8,6 +8,27 @@ DOWNLOADS = ROOT / "fonts" / "downloads"
 PACKAGES = DOWNLOADS / "packages"
 WORK = ROOT / "work"
 
+# One face of each validation family, by the script that it is judged on.
+FAMILIES = {
+    "Han": [
+        "SmileySans-Oblique.ttf",
+        "DotGothic16-Regular.ttf",
+        "RocknRollOne-Regular.ttf",
+        "MTLmr3m.ttf",
+        "BIZUDPMincho-Regular.ttf",
+        "TrainOne-Regular.ttf",
+        "YuseiMagic-Regular.ttf",
+        "ReggaeOne-Regular.ttf",
+    ],
+    "Cyrillic": [
+        "OldStandard-Italic.ttf",
+        "Play-Regular.ttf",
+        "YanoneKaffeesatz-Bold.otf",
+        "RobotoSlab-Regular.*tf",
+        "Comfortaa-Regular.ttf",
+    ],
+}
+
 
 def packaged_font(name: str) -> Path:
     """The downloaded font file with this name."""

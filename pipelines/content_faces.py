@@ -4,7 +4,7 @@ import io
 import json
 import shutil
 import string
-from pathlib import Path
+import tomllib
 
 import numpy as np
 import pathops
@@ -18,7 +18,7 @@ from joblib import Parallel, delayed
 from glyphsmith.charsets import ASCII, GREEK, is_blank, language_characters, span
 from glyphsmith.frame import UNITS_PER_EM
 from glyphsmith.raster.face import Face
-from pipelines import ASSETS, packaged_font
+from pipelines import ASSETS, ROOT, packaged_font
 
 FOLDER = ASSETS / "faces"
 LATIN = ASCII + span(0xA1, 0xAC) + span(0xAE, 0x17F) + "–—‘’‚“”„†‡•…‰‹›€™−₽№"
@@ -38,7 +38,9 @@ ALPHABETS = {
     "sans-grotesque": "Inter-Regular.otf",
     "sans-grotesque-bold": "Inter-Bold.otf",
     "sans-grotesque-black": "Inter-Black.otf",
-    "sans-condensed": "cmunssdc.ttf",
+    "sans-humanist-light": "NotoSans-Light.ttf",
+    "sans-condensed": "NotoSans-Condensed.ttf",
+    "sans-condensed-bold": "NotoSans-ExtraCondensedBold.ttf",
     "sans-square": "Jura-Bold.otf",
     "sans-flared": "LinBiolinum_R.otf",
     "sans-school": "Andika-Regular.ttf",
@@ -48,6 +50,7 @@ ALPHABETS = {
     "serif-text-bold": "NotoSerif-Bold.ttf",
     "serif-text-italic": "NotoSerif-Italic.ttf",
     "serif-text-bold-italic": "NotoSerif-BoldItalic.ttf",
+    "serif-condensed": "NotoSerif-Condensed.ttf",
     "serif-display": "NotoSerifDisplay-Regular.ttf",
     "serif-display-bold": "NotoSerifDisplay-Bold.ttf",
     "serif-modern": "cmunrm.ttf",
@@ -80,20 +83,7 @@ CJK = {
     "hand-cjk": ("LXGWWenKai-Regular.ttf", "KleeOne-SemiBold.ttf"),
 }
 
-# By the start of the file name: notices that the fonts' own name tables lack or cut short.
-NOTICES = {
-    "Andika": 'Copyright (c) 2004-2022 SIL International, with Reserved Font Names "Andika" and "SIL".',
-    "cmun": "Copyright (c) 2003-2009 Andrey V. Panov. Converted from TeX fonts; some glyphs are from the Blue Sky fonts released by AMS.",
-    "DancingScript": "Copyright (c) 2010 Pablo Impallari and Igino Marini, with Reserved Font Name Dancing Script.",
-    "Dosis": 'Copyright (c) 2011 Edgar Tolentino, Pablo Impallari and Igino Marini, with Reserved Font Name "Dosis".',
-    "Fantasque": "Copyright (c) 2013-2014 Jany Belluz.",
-    "LeagueSpartan": "Copyright 2011-2020 Micah Rich, Caroline Hadilaksono and Tyler Finck.",
-    "Lin": 'Copyright (c) 2003-2012 Philipp H. Poll, with Reserved Font Name "Linux Libertine".',
-    "lobster": 'Copyright (c) 2011 Pablo Impallari and Igino Marini, with Reserved Font Names "Lobster" and "Lobster Two".',
-    "LXGW": 'Copyright 2021-2023 LXGW, with Reserved Font Names "霞鹜" and "LXGW". Copyright 2020 The Klee Project Authors.',
-    "Nanum": "Copyright (c) 2010 NAVER Corporation, with Reserved Font Name Nanum. Designed by Sandoll Communications Inc.",
-    "YOz": "Copyright 2004-2017 Y.Oz (Y.OzVox), with Reserved Font Name YOzFont.",
-}
+NOTICES = tomllib.loads((ROOT / "fonts/notices.toml").read_text("utf-8"))
 _DATE = timestampSinceEpoch(1_767_225_600)
 
 
@@ -204,7 +194,7 @@ def main() -> None:
     (FOLDER / "faces.json").write_text(
         json.dumps(entries, indent=1, ensure_ascii=False) + "\n", "utf-8"
     )
-    size = sum(Path.stat(path).st_size for path in FOLDER.iterdir())
+    size = sum(path.stat().st_size for path in FOLDER.iterdir())
     print(f"{len(entries)} faces, {size / 2**20:.1f} MiB, in {FOLDER}")
 
 

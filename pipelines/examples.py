@@ -20,12 +20,18 @@ EXAMPLES = {
 
 
 def glyph_image(
-    face: Face, char: str, em_px: int, side_px: int, baseline_px: int, centred: bool = True
+    face: Face,
+    char: str,
+    em_px: int,
+    side_px: int,
+    baseline_px: float,
+    origin_px: float | None = None,
 ) -> Image.Image:
-    """Black on a white square: centred across it, or with the origin at its left edge."""
-    ink, left, top = face.render(face.glyph_id(char), em_px)
+    """Black on a white square. With no origin, the ink is centred across it."""
+    shift = (origin_px or 0, side_px - baseline_px)
+    ink, left, top = face.render(face.glyph_id(char), em_px, shift)
     image = Image.new("L", (side_px, side_px), 255)
-    corner = ((side_px - ink.shape[1]) // 2 if centred else left, baseline_px - top)
+    corner = ((side_px - ink.shape[1]) // 2 if origin_px is None else left, side_px - top)
     image.paste(0, corner, Image.fromarray(np.ascontiguousarray(ink)))
     return image
 

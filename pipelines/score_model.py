@@ -19,28 +19,9 @@ from glyphsmith.gan.generator import Generator
 from glyphsmith.gan.modelfile import encoded_model
 from glyphsmith.gan.settings import PRESETS
 from glyphsmith.raster.face import Face
-from pipelines import DOWNLOADS, packaged_font
+from pipelines import DOWNLOADS, FAMILIES, packaged_font
 from pipelines.examples import write_style
 
-FAMILIES = {
-    "Han": [
-        "SmileySans-Oblique.ttf",
-        "DotGothic16-Regular.ttf",
-        "RocknRollOne-Regular.ttf",
-        "MTLmr3m.ttf",
-        "BIZUDPMincho-Regular.ttf",
-        "TrainOne-Regular.ttf",
-        "YuseiMagic-Regular.ttf",
-        "ReggaeOne-Regular.ttf",
-    ],
-    "Cyrillic": [
-        "OldStandard-Italic.ttf",
-        "Play-Regular.ttf",
-        "YanoneKaffeesatz-Bold.otf",
-        "RobotoSlab-Regular.*tf",
-        "Comfortaa-Regular.ttf",
-    ],
-}
 _CYRILLIC = "БГДЖЗИЙЛПФЦЧШЩЭЮЯЪЫЬУКбгджзийлпфцчшщэюяъыьвкмнт"
 """None of these is copied from a Latin letter."""
 _GRIDS, _CELL_PX = 3, 56
@@ -70,9 +51,11 @@ def main() -> None:
     dino = Dinov2Model.from_pretrained("facebook/dinov2-small").eval()
     fallback = Face((DOWNLOADS / "training/fonts-noto-cjk/NotoSansCJK-Regular.otf").read_bytes())
     with tempfile.TemporaryDirectory() as scratch:
-        # An untrained generator changes nothing, so it shows what fitting does alone.
+        # A generator of zeros changes nothing, so it shows what fitting does alone.
+        idle = Generator(PRESETS["tiny"].network).requires_grad_(False)
+        idle.trait_gain.zero_()
         untrained = Path(scratch, "fitting alone")
-        untrained.write_bytes(encoded_model(Generator(PRESETS["tiny"].network), "ma-font", {}))
+        untrained.write_bytes(encoded_model(idle, "ma-font", {}))
         models = [untrained, *(map(Path, sys.argv[1:]) if sys.argv[1:] else [assets.GENERATOR])]
         for script, files in FAMILIES.items():
             faces = [Face(packaged_font(file).read_bytes()) for file in files]
@@ -98,9 +81,7 @@ def main() -> None:
                         np.log(made.sum() / truth.sum()),
                         len(guarded) / len(chars),
                     )
-            print(
-                f"\n| {script} | Style ratio | Ink error | Guarded | Style ratio / log ink of each family |"
-            )
+            print(f"\n| {script} | Style ratio | Ink error | Guarded | Each: ratio/log ink |")
             print("|---|---|---|---|---|")
             for name, score in zip(["fallback", *(m.name for m in models)], scores, strict=True):
                 each = " ".join(
@@ -108,9 +89,8 @@ def main() -> None:
                     for (d, ink, _), base in zip(score, scores[0, :, 0], strict=True)
                 )
                 distance, ink, guarded = np.abs(score).mean(axis=0)
-                print(
-                    f"| {name} | {distance / scores[0, :, 0].mean():.2f} | {ink:.3f} | {guarded:.1%} | {each} |"
-                )
+                ratio = distance / scores[0, :, 0].mean()
+                print(f"| {name} | {ratio:.2f} | {ink:.3f} | {guarded:.1%} | {each} |")
 
 
 if __name__ == "__main__":

@@ -7,12 +7,12 @@ import cv2
 import numpy as np
 
 from glyphsmith.charsets import is_wide
+from glyphsmith.dataset.restore import restored_shape
 from glyphsmith.dataset.store import Dataset
 from glyphsmith.dataset.synthetic import Style, synthetic_pair
-from glyphsmith.field import REACH_UNITS, coverage, field_of, resized, shape_of
+from glyphsmith.field import REACH_UNITS, coverage, field_of, resized
 from glyphsmith.fit.profile import profile_of
 from glyphsmith.frame import BOTTOM_UNITS, COARSE_PX, FINE_PX, SIDE_UNITS, Placement
-from glyphsmith.outline.trace import trace
 
 _CROP_PX = 32
 _FACTOR = FINE_PX // COARSE_PX
@@ -55,10 +55,7 @@ class EnlargementSource:
         rng = np.random.default_rng([self._seed, 3, number])
         row = rng.choice(self._pools[rng.integers(len(self._pools))])
         char = chr(self._dataset.index["codepoint"][row])
-        bitmap = self._dataset.fine_bitmap(row).astype(np.float32)
-        # Tracing takes the stairs out of the bitmap and gives its corners back.
-        outline = trace(shape_of(cv2.GaussianBlur(bitmap, (0, 0), 0.6), 0.5), 9.0, 3.2)
-        shape = outline.flattened() or shape_of(bitmap, 0.49)
+        shape = restored_shape(self._dataset, row)
         # From 40 to 160 px an em, and mostly 64.
         zoom = 1.2 * np.exp(rng.normal(0, 0.06) if rng.random() < 0.6 else rng.uniform(-0.45, 0.9))
         centre = np.array([SIDE_UNITS / 2, BOTTOM_UNITS + SIDE_UNITS / 2]) + rng.uniform(-20, 20, 2)
@@ -91,5 +88,5 @@ class EnlargementSource:
             ink = (
                 (ink - 0.5) * rng.uniform(1, 1.3) + 0.5 + noise(0.6) * rng.uniform(0, 0.05)
             ).clip(0, 1)
-        change = resized(changed - guide, _CROP_PX) + noise(rng.uniform(0.7, 2)) * rng.uniform(0, 2)
+        change = resized(changed - guide, _CROP_PX) + noise(rng.uniform(0.7, 2)) * rng.uniform(0, 3)
         return ink, *(part / REACH_UNITS for part in (field, guide, change, changed))

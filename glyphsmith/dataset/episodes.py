@@ -6,16 +6,17 @@ its styled counterpart. In a real episode the content comes from a similar font 
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 
 import numpy as np
 
 from glyphsmith.charsets import is_wide, training_scripts
-from glyphsmith.fit.align import PAIR_PX, agreement, aligned_pair
+from glyphsmith.dataset.restore import restored_shape
 from glyphsmith.dataset.splits import family_key
 from glyphsmith.dataset.store import Dataset
 from glyphsmith.dataset.synthetic import Style, synthetic_pair
-from glyphsmith.field import REACH_UNITS, resized, shape_of
+from glyphsmith.field import REACH_UNITS, resized
+from glyphsmith.fit.align import PAIR_PX, agreement, aligned_pair
 from glyphsmith.fit.match import Fit, fit_strokes
 from glyphsmith.fit.profile import TELLING_LETTERS, Profile, cap_scale, profile_of
 from glyphsmith.shape import Shape
@@ -26,10 +27,11 @@ _EPISODE_TARGETS = 14
 _WINDOW = 200
 """A step makes one new episode and draws its batch from this many of the latest."""
 _SCRIPT_SHARES = {"han": 9, "kana": 1.5, "hangul": 1, "cyrillic": 3.5, "greek": 0.7, "latin": 2.3}
-_SYNTHETIC_SHARE = 0.4
+_SYNTHETIC_SHARE = 0.45
 _LATIN_REFERENCE_SHARE = 0.85
 _PROFILED_GLYPHS = 10
 _NEAREST_FAMILIES = 10
+_CACHED_SHAPES = 80_000
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,7 @@ class Episodes:
         self._profile = cache(self._make_profile)
         self._scale = cache(self._make_scale)
         self._neighbours = cache(self._find_neighbours)
-        self._letter = lru_cache(20_000)(self._read)
+        self._read = lru_cache(_CACHED_SHAPES)(partial(restored_shape, dataset))
         self.episode = lru_cache(2 * _WINDOW)(self._make_episode)
 
     def batch(self, step: int, styles: int, glyphs: int) -> Batch:
@@ -157,16 +159,9 @@ class Episodes:
         return profile_of({char: self._shape(font, char) for char in chars})
 
     def _make_scale(self, font: int) -> float:
-        return cap_scale({c: self._letter(font, c) for c in "HET" if c in self._rows[font]})
+        rows = self._rows[font]
+        return cap_scale({char: self._read(rows[char]) for char in "HET" if char in rows})
 
     def _shape(self, font: int, char: str) -> Shape:
-        if is_wide(char):
-            return self._read(font, char)
-        return self._letter(font, char).scaled(self._scale(font), self._scale(font))
-
-    def _read(self, font: int, char: str) -> Shape:
-        ink = self._dataset.fine_bitmap(self._rows[font][char]).astype(np.float32)
-        # Halving the size turns the bitmap's stairs into grey, unless the strokes are too thin.
-        grey = resized(ink, PAIR_PX)
-        whole = (grey > 0.45).sum() * 4 >= 0.9 * ink.sum()
-        return shape_of(grey if whole else ink, 0.49).simplified(1.2) or shape_of(ink, 0.49)
+        scale = 1.0 if is_wide(char) else self._scale(font)
+        return self._read(self._rows[font][char]).scaled(scale, scale)

@@ -45,17 +45,22 @@ def _flowed(shape: Shape, source: np.ndarray, target: np.ndarray) -> Shape:
     # Flow over empty paper is arbitrary, so only the flow near ink is averaged.
     near = (source > -0.8 * REACH_UNITS).astype(np.float32)[..., None] + 1e-3
     blurred = cv2.GaussianBlur(np.dstack([flow * near, near]), (0, 0), _SMOOTHING_PX)
-    flow = blurred[..., :2] / blurred[..., 2:]
+    smooth = blurred[..., :2] / blurred[..., 2:]
     at = ((shape.points - (0, TOP_UNITS)) * (1, -1) / _PIXEL_UNITS - 0.5).astype(np.float32)
     steps = cv2.remap(
-        flow, at[None, :, 0], at[None, :, 1], cv2.INTER_CUBIC, None, cv2.BORDER_REPLICATE
+        smooth, at[None, :, 0], at[None, :, 1], cv2.INTER_CUBIC, None, cv2.BORDER_REPLICATE
     )
     return shape.with_points(shape.points + steps[0] * (_PIXEL_UNITS, -_PIXEL_UNITS))
 
 
-def agreement(pair: np.ndarray) -> float:
-    """From 1, where every stroke has its counterpart, to 0 for unrelated glyphs."""
+def astray_share(pair: np.ndarray) -> float:
+    """The share of a pair's ink that has no counterpart nearby."""
     content, target = pair
     ink = np.maximum(content, target) > -0.3 * _PIXEL_UNITS
     astray = ink & (np.minimum(content, target) < -1.6 * _PIXEL_UNITS)
-    return float(np.exp(-((astray.sum() / max(ink.sum(), 1) / 0.09) ** 2)))
+    return float(astray.sum() / max(ink.sum(), 1))
+
+
+def agreement(pair: np.ndarray) -> float:
+    """From 1, where every stroke has its counterpart, to 0 for unrelated glyphs."""
+    return float(np.exp(-((astray_share(pair) / 0.09) ** 2)))

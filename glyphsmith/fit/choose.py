@@ -15,7 +15,7 @@ from glyphsmith.fit.profile import TELLING_LETTERS, Profile, profile_of
 from glyphsmith.frame import UNITS_PER_EM, Placement, enclose
 from glyphsmith.shape import Shape
 
-_PROFILED_SAMPLES = 20
+_PROFILED_SAMPLES = 24
 _IDEOGRAPHS_TO_LEAD = 6
 """With fewer among letters, they are taken as mended glyphs and not as the style."""
 _VOTING_FACES = 3
@@ -40,6 +40,10 @@ class Content:
 class FittedFace:
     face: ContentFace
     fit: Fit
+    lowercase_fit: Fit
+
+    def fit_for(self, char: str) -> Fit:
+        return self.lowercase_fit if char.islower() else self.fit
 
     def content(self, char: str, language: str = "") -> Content:
         source = self.face.shape(char, language)
@@ -53,7 +57,7 @@ class FittedFace:
             if square:
                 moved, pen = fitted_square(self.fit, source, strength)
             else:
-                moved, pen = fitted_letter(self.fit, source, char.islower(), strength)
+                moved, pen = fitted_letter(self.fit_for(char), source, strength)
             placement = enclose(moved.box.grown(max(pen.grow_x_units, pen.grow_y_units, 0)))
             scaled = Pen(*(placement.scale * amount for amount in pen))
             drawn = redrawn_edge(moved.placed(placement), scaled)
@@ -107,7 +111,8 @@ class FittedStyle:
             plainest = [entry for entry in ranking if entry[1].genre == genre][:2]
             ranking = sorted(plainest, key=lambda e: _weight_gap(self.profile, e[2])) + ranking
         return [
-            FittedFace(face, fit_letters(self.profile, profile)) for _, face, profile in ranking
+            FittedFace(face, *(fit_letters(self.profile, profile, case) for case in (False, True)))
+            for _, face, profile in ranking
         ]
 
     @cached_property
@@ -122,16 +127,21 @@ class FittedStyle:
             votes[face.genre] += distance**-6
         genre = max(votes, key=lambda genre: votes[genre])
         fitted = (self._fit_cjk(face) for face in faces if face.genre == genre)
-        return min(fitted, key=lambda fitted: _weight_gap(self.profile, fitted.fit.face))
+        return min(fitted, key=lambda fitted: _ideograph_weight_gap(fitted.fit))
 
     def _make_cjk_fit(self, face: ContentFace) -> FittedFace:
         style = self._ideographs or self.profile
         comparable = self._ideographs is not None and any(char in face for char in style.glyphs)
-        return FittedFace(face, fit_ideographs(style, face.profile(style.glyphs, not comparable)))
+        fit = fit_ideographs(style, face.profile(style.glyphs, not comparable))
+        return FittedFace(face, fit, fit)
 
 
 def _weight_gap(style: Profile, face: Profile) -> float:
     return abs(float(np.log(style.stroke_ratio(face)[0])))
+
+
+def _ideograph_weight_gap(fit: Fit) -> float:
+    return abs(float(np.log(fit.stroke_ratio[0] / fit.width_ratio)))
 
 
 def _telling(samples: Mapping[str, Shape], wide: bool) -> dict[str, Shape]:

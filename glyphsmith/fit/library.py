@@ -52,7 +52,7 @@ class ContentFace:
         return holder[0].advance_units(holder[1]) if holder else 0.0
 
     def shape(self, char: str, language: str = "") -> Shape:
-        """The character in the language's regional form. Alphabets come at the common cap height."""
+        """In the language's regional form. Alphabets come at the common cap height."""
         shape = self._unscaled(char, language)
         return shape if self.is_cjk else shape.scaled(_cap_scale(self), _cap_scale(self))
 

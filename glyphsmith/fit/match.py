@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from glyphsmith.charsets import X_HIGH
+from glyphsmith.charsets import X_HIGH, is_wide
 from glyphsmith.fit import measure
 from glyphsmith.fit.operators import Pen
 from glyphsmith.fit.profile import Profile
@@ -18,6 +18,10 @@ _HAIRLINE_UNITS = 14.0
 """Strokes are never thinned below this, or they would break up in print."""
 _NARROWEST_IDEOGRAPH = 0.87
 """Ideographs keep their one-em advance, so narrower ones would look letter-spaced."""
+_IDEOGRAPH_STROKE_GAIN = (1.15, 1.1)
+"""Ideographs have about 0.88 and 0.93 of their Latin's strokes in the training fonts, but only
+0.75 and 0.84 in the main content faces."""
+_LEAST_CASE_SAMPLES = 3
 _ROUND_BELOW_SHARPNESS = 0.25
 
 
@@ -28,10 +32,11 @@ class Fit:
     stroke_ratio: np.ndarray
     """Upright and level strokes, as multiples of the face's."""
     rounded: bool
-    width_ratios: tuple[float, float] = (1.0, 1.0)
-    """Of lowercase letters, and of everything else."""
+    width_ratio: float = 1.0
     zones_units: tuple[np.ndarray, np.ndarray] | None = None
     """Descender, baseline, x-height and ascender of the face's lowercase, and of the style's."""
+    square_gain: tuple[float, float] = (1.0, 1.0)
+    """A further stroke ratio for glyphs in the ideograph's square."""
 
 
 def fit_strokes(style: Profile, face: Profile) -> Fit:
@@ -39,12 +44,14 @@ def fit_strokes(style: Profile, face: Profile) -> Fit:
     return Fit(face, style.slope, style.stroke_ratio(face), rounded)
 
 
-def fit_letters(style: Profile, face: Profile) -> Fit:
-    """Also match widths and lowercase heights."""
-    overall = style.width_ratio(face)
-    lower = "".join(char for char in style.glyphs if char.islower())
-    upper = "".join(char for char in style.glyphs if not char.islower())
-    widths = [measure.middle([style.width_ratio(face, case)], overall) for case in (lower, upper)]
+def fit_letters(style: Profile, face: Profile, lowercase: bool) -> Fit:
+    """Also match the widths and heights of one case. Digits and marks go with the capitals."""
+    case = [char for char in style.shared_with(face) if char.islower() == lowercase]
+    own = (style.only(case), face.only(case)) if len(case) >= _LEAST_CASE_SAMPLES else (style, face)
+    width = float(np.clip(own[0].width_ratio(own[1]), 0.45, 1.8))
+    fit = replace(fit_strokes(*own), rounded=fit_strokes(style, face).rounded, width_ratio=width)
+    if not lowercase:
+        return fit
     pairs = style.shared_with(face)
 
     def zone(chars: str, side: int, usual: float) -> tuple[float, float]:
@@ -56,10 +63,7 @@ def fit_letters(style: Profile, face: Profile) -> Fit:
     source, target = np.array(zones).T
     target[0], target[2] = min(target[0], -60), max(target[2], 200)
     target[3] = max(target[3], target[2] + 60)
-    clipped = np.clip(widths, 0.45, 1.8).tolist()
-    return replace(
-        fit_strokes(style, face), width_ratios=tuple(clipped), zones_units=(source, target)
-    )
+    return replace(fit, zones_units=(source, target))
 
 
 def fit_ideographs(style: Profile, face: Profile) -> Fit:
@@ -71,7 +75,9 @@ def fit_ideographs(style: Profile, face: Profile) -> Fit:
     )
     widest = max((ratio for ratio in cases if np.isfinite(ratio)), default=style.width_ratio(face))
     width = float(np.clip(1 - 0.9 * (0.92 - widest), _NARROWEST_IDEOGRAPH, 1.0))
-    return replace(fit, slope=float(np.clip(fit.slope, -0.15, 0.2)), width_ratios=(width, width))
+    gain = (1.0, 1.0) if any(map(is_wide, style.glyphs)) else _IDEOGRAPH_STROKE_GAIN
+    slope = float(np.clip(fit.slope, -0.15, 0.2))
+    return replace(fit, slope=slope, square_gain=gain, width_ratio=width)
 
 
 def pen_for(
@@ -88,37 +94,37 @@ def pen_for(
     grow = typical * (fit.stroke_ratio - scale) / 2
     thin = np.fmin(own.thin_units, typical) * scale
     if crowded:
-        grow = np.fmin(grow, 0.27 * own.gap_units * scale)
-    # Thinning acts on both directions of a diagonal, so the thinner direction sets one limit.
+        grow = np.fmin(grow, 0.25 * own.gap_units * scale)
     floor = np.maximum(_HAIRLINE_UNITS, 0.25 * thin)
     grow = np.maximum(grow, np.minimum(0, floor - thin) / 2) * strength
-    radius = 0.46 * float((thin + 2 * grow).min()) * strength if fit.rounded else 0.0
+    radius = 0.62 * float((typical * scale).max()) if fit.rounded else 0.0
     return Pen(float(grow[0]), float(grow[1]), radius)
 
 
-def fitted_letter(fit: Fit, shape: Shape, lowercase: bool, strength: float) -> tuple[Shape, Pen]:
+def fitted_letter(fit: Fit, shape: Shape, strength: float) -> tuple[Shape, Pen]:
     """A proportional glyph in the style's proportions, and the pen to draw it with."""
     upright = shape.slanted(-fit.face.slope)
     source = target = np.array([-220.0, 0.0, CAP_HEIGHT_UNITS, CAP_HEIGHT_UNITS + 200])
-    if lowercase and fit.zones_units:
+    if fit.zones_units:
         source, target = fit.zones_units
-    scale = (fit.width_ratios[not lowercase], target[2] / source[2])
+    scale = (fit.width_ratio, target[2] / source[2])
     pen = pen_for(fit, upright, scale, False, strength)
     # The zones move in by what the pen will add, so that the drawn letter stands on the baseline.
     target = target + np.array([1, 1, -1, -1]) * pen.grow_y_units
     beyond = np.array([-UNITS_PER_EM, UNITS_PER_EM])
-    knots = [np.insert(zones, [0, 4], zones[[0, -1]] + beyond) for zones in (source, target)]
+    source, target = (np.insert(z, [0, 4], z[[0, -1]] + beyond) for z in (source, target))
     x, y = upright.points.T
-    moved = upright.with_points(np.column_stack([x * scale[0], np.interp(y, *knots)]))
+    moved = upright.with_points(np.column_stack([x * scale[0], np.interp(y, source, target)]))
     return moved.slanted(fit.slope), pen
 
 
 def fitted_square(fit: Fit, shape: Shape, strength: float) -> tuple[Shape, Pen]:
     """The same for a glyph that keeps its place in the ideograph's square."""
+    fit = replace(fit, stroke_ratio=fit.stroke_ratio * fit.square_gain)
     growth = max(0.0, float((fit.face.stroke_units * (fit.stroke_ratio - 1)).mean()))
     # Heavier strokes must not close the space between neighbours.
     shrink = 1 - 0.6 * growth / UNITS_PER_EM
-    scale = (min(fit.width_ratios[1], 1 - 0.35 * abs(fit.slope)) * shrink, shrink)
+    scale = (min(fit.width_ratio, 1 - 0.35 * abs(fit.slope)) * shrink, shrink)
     centre = np.array([UNITS_PER_EM / 2, IDEOGRAPH_MIDDLE_UNITS])
     moved = shape.with_points((shape.points - centre) * scale + centre)
     return moved.slanted(fit.slope, IDEOGRAPH_MIDDLE_UNITS), pen_for(

@@ -130,4 +130,6 @@ def squareness(upright: Shape) -> float:
     """The share of the outline that is level or upright. A hand draws little that is."""
     steps = (upright.simplified(2) or upright).edges @ np.array([1, 1j])
     off_axis = np.angle(steps**4) / 4
-    return float(np.average(np.exp(-0.5 * (off_axis / 0.025) ** 2), weights=np.abs(steps)))
+    # Short flats are left out: on a curve they come from the pixels of the image.
+    square = np.exp(-0.5 * (off_axis / 0.025) ** 2) * np.clip(np.abs(steps) / 80 - 0.75, 0, 1)
+    return float(np.average(square, weights=np.abs(steps)))

@@ -1,14 +1,18 @@
 """Ways to redraw a shape. Fitting uses them, and so do the synthetic training styles."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from glyphsmith.field import field_of, shape_of
 from glyphsmith.frame import FINE_PX, SIDE_UNITS
+from glyphsmith.plane import compiled, cross, dot, length
 from glyphsmith.shape import Shape
 
 _MITRE_LIMIT = 2.0
+_CORNER_TURN = math.radians(28)
+_ARC_STEPS = 8
 
 
 class Pen(NamedTuple):
@@ -19,7 +23,22 @@ class Pen(NamedTuple):
     grow_y_units: float = 0.0
     """The same for level strokes."""
     radius_units: float = 0.0
-    """Outward corners are rounded to this."""
+    """Outward corners are first rounded to this, as far as their sides have room."""
+
+
+def redrawn_edge(shape: Shape, pen: Pen, size_px: int = FINE_PX) -> Shape:
+    """A shape in the frame, drawn with the pen."""
+    pixel_units = SIDE_UNITS / size_px
+    if pen.radius_units:
+        shape = filleted(shape, pen.radius_units)
+    crossed = pushed(shape, pen.grow_x_units, pen.grow_y_units)
+    # Crossed edges would leave false valleys inside the ink, so the true edge is found again.
+    return shape_of(field_of(crossed, size_px, 1.5 * pixel_units)).simplified(0.06 * pixel_units)
+
+
+def redrawn(shape: Shape, pen: Pen, size_px: int = FINE_PX) -> np.ndarray:
+    """The field of `redrawn_edge`."""
+    return field_of(redrawn_edge(shape, pen, size_px), size_px)
 
 
 def pushed(shape: Shape, grow_x: float, grow_y: float) -> Shape:
@@ -32,16 +51,67 @@ def pushed(shape: Shape, grow_x: float, grow_y: float) -> Shape:
     return shape.with_points(shape.points + mitre[:, ::-1] * (grow_x, -grow_y))
 
 
-def redrawn_edge(shape: Shape, pen: Pen, size_px: int = FINE_PX) -> Shape:
-    """A shape in the frame, drawn with the pen."""
-    pixel_units = SIDE_UNITS / size_px
-    radius = pen.radius_units
-    core = pushed(shape, pen.grow_x_units - radius, pen.grow_y_units - radius)
-    # Crossed edges leave false valleys inside the ink, so the true edge is found again.
-    edge = shape_of(field_of(core, size_px, radius + 1.5 * pixel_units), -radius)
-    return edge.simplified(0.06 * pixel_units)
+def filleted(shape: Shape, radius_units: float) -> Shape:
+    """Round the outward corners. A stroke's two end corners share its width, whatever that is."""
+    rings = (np.ascontiguousarray(polygon).view(complex)[:, 0] for polygon in shape.polygons())
+    return Shape.of(_filleted(ring, radius_units).view(float).reshape(-1, 2) for ring in rings)
 
 
-def redrawn(shape: Shape, pen: Pen, size_px: int = FINE_PX) -> np.ndarray:
-    """The field of `redrawn_edge`."""
-    return field_of(redrawn_edge(shape, pen, size_px), size_px)
+@compiled
+def _walk(ring: np.ndarray, at: int, step: int, distance: float) -> tuple[complex, int]:
+    """The point at a distance along the ring, and how many vertices lie before it."""
+    for passed in range(len(ring)):
+        here = ring[(at + step * passed) % len(ring)]
+        edge = ring[(at + step * (passed + 1)) % len(ring)] - here
+        if length(edge) >= distance:
+            return here + edge * (distance / max(length(edge), 1e-9)), passed
+        distance -= length(edge)
+    return ring[at], 0
+
+
+@compiled
+def _room(ring: np.ndarray, turns: np.ndarray, at: int, step: int, wanted: float) -> float:
+    """How much of one side a corner may take: half if the next corner needs rounding too."""
+    walked = 0.0
+    while walked < 2.1 * wanted:
+        walked += length(ring[(at + step) % len(ring)] - ring[at])
+        at = (at + step) % len(ring)
+        if abs(turns[at]) > _CORNER_TURN:
+            return min(wanted, walked * (0.49 if turns[at] > 0 else 0.95))
+    return wanted
+
+
+@compiled
+def _filleted(ring: np.ndarray, radius: float) -> np.ndarray:
+    count = len(ring)
+    turns, cut = np.empty(count), np.zeros(count, np.bool_)
+    for at in range(count):
+        before, after = ring[at] - ring[at - 1], ring[(at + 1) % count] - ring[at]
+        turns[at] = math.atan2(cross(before, after), dot(before, after))
+    ends = np.empty((count, 2), np.complex128)
+    for at in range(count):
+        if turns[at] > _CORNER_TURN:
+            wanted = radius * min(math.tan(turns[at] / 2), 1.6)
+            rooms = _room(ring, turns, at, -1, wanted), _room(ring, turns, at, 1, wanted)
+            for side in range(2):
+                step = 2 * side - 1
+                ends[at, side], passed = _walk(ring, at, step, min(rooms[side], 1.6 * min(rooms)))
+                for vertex in range(1, passed + 1):
+                    cut[(at + step * vertex) % count] = True
+    points, made = np.empty(count * (_ARC_STEPS + 1), np.complex128), 0
+    for at in range(count):
+        if turns[at] > _CORNER_TURN:
+            weight = max(
+                math.cos(turns[at] / 2), 0.45
+            )  # a conic: a circle's arc if its sides agree
+            for step in range(_ARC_STEPS + 1):
+                t = step / _ARC_STEPS
+                a, b, c = (1 - t) * (1 - t), 2 * weight * t * (1 - t), t * t
+                points[made] = (ends[at, 0] * a + ring[at] * b + ends[at, 1] * c) * (
+                    1 / (a + b + c)
+                )
+                made += 1
+        elif not cut[at]:
+            points[made] = ring[at]
+            made += 1
+    return points[:made]

@@ -1,6 +1,6 @@
 """What is known of a style from some of its glyphs, and how far two styles are apart."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -39,6 +39,10 @@ class Profile:
     stroke_units: np.ndarray
     glyphs: Mapping[str, GlyphProfile]
 
+    def only(self, chars: Iterable[str]) -> "Profile":
+        glyphs = {char: self.glyphs[char] for char in chars}
+        return Profile(self.slope, _typical(g.stroke_units for g in glyphs.values()), glyphs)
+
     def shared_with(self, other: "Profile") -> dict[str, tuple[GlyphProfile, GlyphProfile]]:
         return {c: (mine, other.glyphs[c]) for c, mine in self.glyphs.items() if c in other.glyphs}
 
@@ -47,9 +51,7 @@ class Profile:
         pairs = self.shared_with(other).values()
         if not pairs:
             return self.stroke_units / other.stroke_units
-        ratios = np.array([a.stroke_units / b.stroke_units for a, b in pairs])
-        upright = measure.middle(ratios[:, 0], measure.middle(ratios[:, 1], 1.0))
-        return np.array([upright, measure.middle(ratios[:, 1], upright)])
+        return _typical((a.stroke_units / b.stroke_units for a, b in pairs), 1.0)
 
     def width_ratio(self, other: "Profile", among: str | None = None) -> float:
         """The same for widths between the middles of strokes, over glyphs wider than a stem."""
@@ -86,6 +88,13 @@ class Profile:
         )
 
 
+def _typical(pairs: Iterable[np.ndarray], default: float = 80.0) -> np.ndarray:
+    """The medians for upright and for level strokes. Each stands in for the other if need be."""
+    upright, level = np.array(list(pairs)).T
+    first = measure.middle(upright, measure.middle(level, default))
+    return np.array([first, measure.middle(level, first)])
+
+
 def cap_scale(shapes: Mapping[str, Shape]) -> float:
     """The factor that brings a face's capitals to the common height."""
     heights = (shapes[char].box.height for char in _CAP_HIGH if char in shapes)
@@ -96,9 +105,7 @@ def profile_of(shapes: Mapping[str, Shape]) -> Profile:
     slope = measure.slope(shapes)
     upright = {char: shape.slanted(-slope) for char, shape in shapes.items()}
     widths = {char: measure.strokes(shape).typical_units for char, shape in upright.items()}
-    table = np.array(list(widths.values()))
-    stem = measure.middle(table[:, 0], measure.middle(table[:, 1], 80.0))
-    stroke = np.array([stem, measure.middle(table[:, 1], stem)]).clip(4.0)
+    stroke = _typical(widths.values()).clip(4.0)
     glyphs = {
         char: GlyphProfile(
             shape.box,

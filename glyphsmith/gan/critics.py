@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 from torch.nn.utils.parametrizations import spectral_norm
 
 from glyphsmith.dataset.episodes import REFERENCES
@@ -11,8 +12,16 @@ from glyphsmith.dataset.episodes import REFERENCES
 # From content (styles, glyphs, 64, 64) and styled references (styles, references, 64, 64)
 # to (styles, glyphs, channels, 64, 64).
 Context = Callable[[Tensor, Tensor], Tensor]
+
+
+def _skeleton(content: Tensor) -> Tensor:
+    """A blur of the content. Given its exact edge, a critic would reward any change at all."""
+    coarse = functional.avg_pool2d(content, 8)
+    return functional.interpolate(coarse, content.shape[2:], mode="bilinear")
+
+
 CONTEXTS: dict[str, tuple[int, Context]] = {
-    "content": (1, lambda content, _: content[:, :, None]),
+    "content": (1, lambda content, _: _skeleton(content)[:, :, None]),
     "style": (
         REFERENCES,
         lambda content, refs: refs[:, None].expand(-1, content.shape[1], -1, -1, -1),

@@ -10,15 +10,19 @@ from glyphsmith.gan.layers import (
     Adaptation,
     Encoder,
     MultiLevelAttention,
+    StrokeTraits,
     StyledBlock,
+    by_cell,
     conv,
     tokens,
+    without_checkerboard,
 )
 from glyphsmith.gan.settings import NetworkSettings
 
 _ATTENDED_REFERENCES = 8
 """Co-adaptation reads this many references; the style vector averages them all."""
-_DIFFERENCE_GAIN = 4.0
+_CHANGE_GAIN = 4.0
+_TRAITS = 12
 
 
 class StyleCode(NamedTuple):
@@ -26,10 +30,12 @@ class StyleCode(NamedTuple):
     """(styles, channels)"""
     regions: Tensor
     """(styles, positions, channels). Co-adaptation has nothing to rearrange without positions."""
+    amounts: Tensor
+    """(styles, traits)"""
 
 
 class Generator(nn.Module):
-    """Predicts a change to the content glyph's field, so that it is legible even untrained."""
+    """Predicts a change to the content glyph's field, so it is legible from the start."""
 
     def __init__(self, settings: NetworkSettings) -> None:
         super().__init__()
@@ -39,8 +45,10 @@ class Generator(nn.Module):
         self.style_encoder = Encoder(3, width)
         self.style_attention = MultiLevelAttention(trunk)
         self.style_mapping = nn.Sequential(
-            nn.Linear(trunk, 2 * trunk), nn.SiLU(), nn.Linear(2 * trunk, trunk)
+            nn.Linear(trunk + _TRAITS, 2 * trunk), nn.SiLU(), nn.Linear(2 * trunk, trunk)
         )
+        self.traits = StrokeTraits(width, _TRAITS)
+        self.trait_gain = nn.Parameter(torch.ones(_TRAITS))
         self.self_adaptation = Adaptation(trunk)
         self.co_adaptation = Adaptation(trunk)
         self.blocks = nn.ModuleList(StyledBlock(trunk, trunk) for _ in range(settings.blocks))
@@ -57,22 +65,43 @@ class Generator(nn.Module):
         """From (styles, references, 2, 64, 64): each reference in the content face, then styled."""
         styles, count = references.shape[:2]
         content, styled = references.flatten(0, 1).unbind(1)
-        images = torch.stack([content + 1, styled + 1, _DIFFERENCE_GAIN * (styled - content)], -1)
-        vectors, regions = self.style_attention(self.style_encoder(images.permute(0, 3, 1, 2))[1])
-        vector = self.style_mapping(vectors.unflatten(0, (styles, count)).mean(1))  # eq. 10
+        change = _CHANGE_GAIN * (styled - content)
+        # Only the content's edge counts, and not where the reference is drawn quite otherwise.
+        trust = torch.exp(-(content / 0.35).square()) / (1 + (change / 1.2).square())
+        traits = self.traits(*self._encode_content(content))
+        amounts = self.traits.amounts(
+            *(
+                part.reshape(styles, -1, part.shape[2])
+                for part in (traits, by_cell(change), by_cell(trust))
+            )
+        )
+        images = torch.stack([content + 1, styled + 1, change], -1).permute(0, 3, 1, 2)
+        vectors, regions = self.style_attention(self.style_encoder(images)[1])
+        pooled = vectors.unflatten(0, (styles, count)).mean(1)  # eq. 10
+        vector = self.style_mapping(torch.cat([pooled, amounts], 1))
         regions = regions.unflatten(0, (styles, count))[:, :_ATTENDED_REFERENCES]
-        return StyleCode(vector, regions.flatten(1, 2))
+        return StyleCode(vector, regions.flatten(1, 2), amounts)
 
     def forward(self, content: Tensor, style: StyleCode) -> Tensor:
         """(styles, glyphs, 64, 64) content glyphs to the same glyphs in each style."""
-        # With 1 added, paper is 0, like the padding of the convolutions.
-        fine, coarse = self.content_encoder(content.flatten(0, 1)[:, None] + 1)
+        fine, coarse = self._encode_content(content.flatten(0, 1))
         features = tokens(coarse)
         features = self.co_adaptation(self.self_adaptation(features, features), style.regions)
         maps = features.transpose(1, 2).unflatten(2, coarse.shape[2:])
-        vector = style.vector.repeat_interleave(content.shape[1], 0)
+        vector, amounts = (
+            part.repeat_interleave(content.shape[1], 0) for part in (style.vector, style.amounts)
+        )
         for block in self.blocks:
             maps = block(maps, vector)
         maps = self.detail(self.up(maps) + fine, vector)
-        change = functional.pixel_shuffle(self.out(functional.relu(maps)), 2)
-        return content + change.reshape(content.shape).float() / _DIFFERENCE_GAIN
+        measured = self.traits(fine, coarse) @ (self.trait_gain * amounts)[..., None]
+        cells = self.out(maps).float() / 4 + measured.reshape(-1, *fine.shape[2:], 4).permute(
+            0, 3, 1, 2
+        )
+        change = without_checkerboard(functional.pixel_shuffle(cells, 2))
+        return content + change.reshape(content.shape) / _CHANGE_GAIN
+
+    def _encode_content(self, content: Tensor) -> tuple[Tensor, Tensor]:
+        # With 1 added, paper is 0, like the padding of the convolutions.
+        maps: tuple[Tensor, Tensor] = self.content_encoder(content[:, None] + 1)
+        return maps

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -14,9 +14,12 @@ from glyphsmith import assets
 from glyphsmith.field import REACH_UNITS, resized
 from glyphsmith.gan.generator import Generator, StyleCode
 from glyphsmith.gan.modelfile import load_model
+from glyphsmith.gan.objective import edge_errors
 from glyphsmith.gan.upscaler import Upscaler
 
 ParallelMap = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
+_STRENGTHS = [step / 10 for step in range(11)]
+_LEAST_STRENGTH, _STRENGTH_COST, _FOLDS = 0.2, 0.06, 3
 _STYLE_NOISE = 0.02
 """As in the paper's parent, FTransGAN."""
 
@@ -58,6 +61,12 @@ class Enlarger:
         return self._network.guided(_tensor(changes), _tensor(guides)).numpy() * REACH_UNITS
 
 
+class Style(NamedTuple):
+    code: StyleCode
+    strength: float
+    """The share of the generator's change that is applied."""
+
+
 class Stylist:
     """A generator: the packaged one unless another is given."""
 
@@ -65,15 +74,36 @@ class Stylist:
         self._network = load_model(model or assets.GENERATOR, Generator)
 
     @torch.inference_mode()
-    def encode(self, references: np.ndarray, seed: int) -> StyleCode:
+    def style(self, references: np.ndarray, seed: int) -> Style:
         """From (n, 2, 64, 64) aligned pairs."""
         rng = np.random.default_rng(seed)
-        code = self._network.encode_style(_tensor(rng.permutation(references))[None])
+        pairs = _tensor(rng.permutation(references))
+        code = self._network.encode_style(pairs[None])
         noise = torch.from_numpy(rng.normal(1, _STYLE_NOISE, tuple(code.vector.shape))).float()
-        return code._replace(vector=code.vector * noise)
+        return Style(code._replace(vector=code.vector * noise), self._earned_strength(pairs))
+
+    def _earned_strength(self, pairs: torch.Tensor) -> float:
+        """How far to trust the generator, judged on references that it is not shown."""
+        folds = min(_FOLDS, len(pairs))
+        if folds < 2:
+            return _LEAST_STRENGTH
+        content, truth = pairs.unbind(1)
+        made, fold_of = torch.empty_like(content), torch.arange(len(pairs)) % folds
+        for hidden in (fold_of == fold for fold in range(folds)):
+            code = self._network.encode_style(pairs[~hidden][None])
+            made[hidden] = self._network(content[hidden][None], code)[0]
+        errors = torch.stack(
+            [edge_errors(content.lerp(made, s), truth, content).mean((1, 2)) for s in _STRENGTHS]
+        )
+        # Each reference counts alike, and the gentlest of nearly equal strengths wins.
+        shares = (errors / errors[0].clamp(min=1e-6)).mean(1) + _STRENGTH_COST * torch.tensor(
+            _STRENGTHS
+        )
+        return max(_LEAST_STRENGTH, _STRENGTHS[int(shares.argmin())])
 
     @torch.inference_mode()
-    def changes(self, fields: np.ndarray, style: StyleCode) -> np.ndarray:
+    def changes(self, fields: np.ndarray, style: Style) -> np.ndarray:
         """What the style adds to (n, 256, 256) content fields, at (n, 64, 64)."""
         content = _tensor(np.stack([resized(field) for field in fields]))[None]
-        return (self._network(content, style) - content)[0].numpy() * REACH_UNITS
+        change = (self._network(content, style.code) - content)[0]
+        return change.numpy() * (REACH_UNITS * style.strength)

@@ -30,9 +30,9 @@ class Encoder(nn.Module):
         self.mix = conv(2 * width, 2 * width)
 
     def forward(self, images: Tensor) -> tuple[Tensor, Tensor]:
-        fine = functional.relu(self.stem(images))
+        fine = functional.silu(self.stem(images))
         coarse = self.down(fine)
-        return fine, coarse + self.mix(functional.relu(coarse))
+        return fine, coarse + self.mix(functional.silu(coarse))
 
 
 class Adaptation(nn.Module):
@@ -85,7 +85,7 @@ class MultiLevelAttention(nn.Module):
         """A vector for each of the 16 px maps, and their 8 px maps as tokens."""
         pyramid = [maps]
         for down in self.downs:
-            pyramid.append(down(functional.relu(pyramid[-1])))
+            pyramid.append(down(functional.silu(pyramid[-1])))
         vectors = [level(tokens(m)) for level, m in zip(self.levels, pyramid, strict=True)]
         shares = self.layer_score(pyramid[-1].mean((2, 3))).tanh().softmax(1)
         return (torch.stack(vectors, 1) * shares[..., None]).sum(1), tokens(pyramid[1])
@@ -101,5 +101,46 @@ class StyledBlock(nn.Module):
 
     def forward(self, maps: Tensor, style: Tensor) -> Tensor:
         scale, shift = self.modulation(style)[..., None, None].chunk(2, 1)
-        inner = torch.addcmul(shift, self.first(functional.relu(maps)), 1 + scale)
-        return maps + self.second(functional.relu(inner))
+        inner = torch.addcmul(shift, self.first(functional.silu(maps)), 1 + scale)
+        return maps + self.second(functional.silu(inner))
+
+
+class StrokeTraits(nn.Module):
+    """Maps of the ways in which strokes can differ, such as weight, contrast and their ends.
+
+    How much of each a style has is solved for by least squares on its references. This is not in
+    the paper. Attention takes days of CPU time to learn to compare a reference with its content
+    glyph; this compares them from the first step.
+    """
+
+    def __init__(self, width: int, traits: int) -> None:
+        super().__init__()
+        self.up = nn.ConvTranspose2d(2 * width, width, 2, 2)
+        self.mix = conv(width, width)
+        self.out = nn.Conv2d(width, 4 * traits, 1)
+        self.log_ridge = nn.Parameter(torch.full((traits,), -5.0))
+
+    def forward(self, fine: Tensor, coarse: Tensor) -> Tensor:
+        """(batch, 32 * 32 * 4, traits) from an `Encoder`'s maps, in the order of `by_cell`."""
+        maps = self.out(functional.silu(self.mix(functional.silu(self.up(coarse) + fine))))
+        return tokens(maps).reshape(len(maps), -1, len(self.log_ridge))
+
+    def amounts(self, traits: Tensor, change: Tensor, trust: Tensor) -> Tensor:
+        """(styles, traits) from (styles, pixels, traits) and two of (styles, pixels, 1)."""
+        with torch.autocast(traits.device.type, enabled=False):
+            traits = traits.float()
+            weighted = (traits * (trust / (trust.sum(1, keepdim=True) + 1e-6))).mT
+            normal = weighted @ traits + torch.diag(self.log_ridge.exp())
+            return torch.linalg.solve(normal, weighted @ change)[..., 0]
+
+
+def by_cell(images: Tensor) -> Tensor:
+    """(batch, 64, 64) to (batch, 32 * 32 * 4, 1): the four pixels of each 32 px cell together."""
+    return tokens(functional.pixel_unshuffle(images[:, None], 2)).reshape(len(images), -1, 1)
+
+
+def without_checkerboard(images: Tensor) -> Tensor:
+    """A 1-2-1 blur, which cancels the pattern that upsampling leaves and a tracer would follow."""
+    padded = functional.pad(images, (1, 1, 1, 1))
+    rows = padded[..., :-2, :] + 2 * padded[..., 1:-1, :] + padded[..., 2:, :]
+    return (rows[..., :-2] + 2 * rows[..., 1:-1] + rows[..., 2:]) / 16

@@ -14,35 +14,44 @@ def soft_ink(fields: Tensor) -> Tensor:
     return torch.tanh(fields * (REACH_UNITS / _EDGE_SOFTNESS_UNITS))
 
 
-def _weighted(errors: Tensor, weights: Tensor) -> Tensor:
-    return (errors.flatten(2).mean(2) * weights).mean()
-
-
-def reconstruction_loss(made: Tensor, target: Tensor, content: Tensor, weights: Tensor) -> Tensor:
-    """L1 near the edges (18). All but `weights` are (styles, glyphs, 64, 64)."""
+def edge_errors(made: Tensor, target: Tensor, content: Tensor) -> Tensor:
+    """The error of each pixel, counted mostly near the edges."""
     # Far from both edges a field says nothing of style. The band does not depend on what was made,
     # so it cannot be escaped by fading a stroke.
     band = 0.05 + torch.exp(-(torch.minimum(target.abs(), content.abs()) / 0.4).square())
-    return _weighted(band * (made - target).abs(), weights)
+    return band * (made - target).abs()
 
 
-def edge_loss(made: Tensor, target: Tensor, reach: float = 1.0) -> Tensor:
+def reconstruction_loss(made: Tensor, target: Tensor, content: Tensor, weights: Tensor) -> Tensor:
+    """L1 (18) on (styles, glyphs, 64, 64), with a weight for each glyph."""
+    return (edge_errors(made, target, content).mean((2, 3)) * weights).mean()
+
+
+def upscaling_loss(made: Tensor, target: Tensor, reach: float = 1.0) -> Tensor:
     """L1 close to the target's edge, for the upscaler. Beyond `reach` the field is flat."""
     near = 0.1 + torch.exp(-(target / 0.2).square())
     return (near * (made - target.clamp(-reach, reach)).abs()).mean()
 
 
 def smoothness_loss(made: Tensor, content: Tensor) -> Tensor:
-    """Ripples in the change along the content's edges, which would be traced as wobble."""
-    (down, right), (change_down, change_right) = (
-        (
-            (i[..., 1:, 1:] - i[..., :-1, 1:] + i[..., 1:, :-1] - i[..., :-1, :-1]),
-            (i[..., 1:, 1:] - i[..., 1:, :-1] + i[..., :-1, 1:] - i[..., :-1, :-1]),
-        )
-        for i in (content, made - content)
+    """Ripples along the content's straight edges, which would be traced as wobble.
+
+    It is the second derivative that counts, so a stroke is free to taper or flare.
+    """
+    right = content[..., 1:-1, 2:] - content[..., 1:-1, :-2]
+    down = content[..., 2:, 1:-1] - content[..., :-2, 1:-1]
+    steepness = right.square() + down.square() + 0.02
+
+    def bend(image: Tensor) -> Tensor:
+        xx, yy = image[..., 1:-1, :].diff(2, -1), image[..., 1:-1].diff(2, -2)
+        across = image[..., 2:, :] - image[..., :-2, :]
+        xy = (across[..., 2:] - across[..., :-2]) / 4
+        return (xx * down.square() - 2 * xy * right * down + yy * right.square()) / steepness
+
+    straight_edge = torch.exp(
+        -(content[..., 1:-1, 1:-1] / 0.4).square() - (bend(content) / 0.05).square()
     )
-    near_edge = torch.exp(-(content[..., 1:, 1:] / 0.5).square())
-    return (near_edge * (change_down * right - change_right * down).abs()).mean()
+    return (straight_edge * bend(made - content).abs()).mean()
 
 
 def critic_loss(real_scores: Tensor, made_scores: Tensor) -> Tensor:

@@ -35,11 +35,11 @@ class Preset:
     """The horizon of the weight average."""
 
 
-_MA_FONT_LOSSES = {"reconstruction": 100.0, "smoothness": 20.0, "adversarial": 0.1}
+_MA_FONT_LOSSES = {"reconstruction": 100.0, "smoothness": 200.0, "adversarial": 0.1}
 _CRITICS = ["content", "style"]
 
 PRESETS = {
-    "compact": Preset("ma-font", NetworkSettings(32, 3), _MA_FONT_LOSSES, 6, 6, 30_000, _CRITICS),
+    "compact": Preset("ma-font", NetworkSettings(32, 3), _MA_FONT_LOSSES, 6, 6, 18_000, _CRITICS),
     "tiny": Preset(
         "ma-font", NetworkSettings(8, 1), _MA_FONT_LOSSES, 2, 2, 200, _CRITICS, 4, warmup_steps=5
     ),

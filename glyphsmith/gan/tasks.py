@@ -91,8 +91,10 @@ class UpscalerTask(Task):
             self._source.batch(step, self.preset.styles)
         )
         return {
-            "reconstruction": objective.edge_loss(network(ink), field, reach=0.4),
-            "guided_reconstruction": objective.edge_loss(network.guided(change, guide), changed),
+            "reconstruction": objective.upscaling_loss(network(ink), field, reach=0.4),
+            "guided_reconstruction": objective.upscaling_loss(
+                network.guided(change, guide), changed
+            ),
         }
 
     def sheet(self, network: Any) -> Rows:

@@ -164,7 +164,7 @@ _SCRIPT_METRICS = {
 
 
 def _code_pages(chars: Sequence[str], languages: Sequence[str]) -> int:
-    """Word ignores a font for text whose bit is missing, and fontTools' guess is wrong for Chinese."""
+    """Word ignores a font for text whose bit is missing, and fontTools misjudges Chinese."""
     found = set(languages)
     if any("А" <= char <= "я" for char in chars):
         found.add("ru")

@@ -64,7 +64,7 @@ class Spacing:
         edges = []
         for sign, extreme in ((-1, box.left), (1, box.right)):
             reach = np.where(crossed, sign * xs, -np.inf).max(axis=1)
-            counted = reach.clip(reach.max() - 0.95 * white).mean()
+            counted = reach.clip(reach.max() - 0.7 * white).mean()
             edges.append(sign * max(counted + white, sign * extreme - _LONGEST_OVERHANG_UNITS))
         return Glyph(outline.moved(-round(edges[0])), round(edges[1] - edges[0]))
 

@@ -4,11 +4,13 @@ import math
 
 import numpy as np
 
-from glyphsmith.outline.plane import compiled, cross, dot, length, unit
+from glyphsmith.plane import compiled, cross, dot, length, unit
 
 STEP_UNITS = 3.0
 """The spacing of the points that every later pass works on."""
 _LEAST_TURN = math.radians(19)
+_NOISE_TURN = math.radians(12)
+"""For each unit of tolerance: in a noisy contour, slight turns are not corners."""
 _SURE_TURN = math.radians(80)
 _CONCENTRATION = 0.69
 """Halving the chords halves the turn of an arc, and leaves that of a corner as it is."""
@@ -31,16 +33,17 @@ def _turn(ring: np.ndarray, at: int, reach: int) -> float:
 
 
 @compiled
-def sharpen_corners(ring: np.ndarray, wear: int) -> np.ndarray:
+def sharpen_corners(ring: np.ndarray, wear: int, tolerance: float) -> np.ndarray:
     """The indices of the corners. Up to `wear` points on each side of one are moved in `ring`."""
     count, reach = len(ring), wear + 1
+    least_turn = max(_LEAST_TURN, _NOISE_TURN * tolerance - 0.2)
     turns = np.empty(count)
     for at in range(count):
         turns[at] = _turn(ring, at, reach)
     corners, found = np.empty(count, np.int64), 0
     for at in range(count):
         turn = abs(turns[at])
-        if turn < _LEAST_TURN or (
+        if turn < least_turn or (
             found and min(at - corners[found - 1], corners[0] + count - at) <= reach
         ):
             continue

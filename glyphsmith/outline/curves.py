@@ -3,7 +3,7 @@
 import numpy as np
 
 from glyphsmith.outline.knots import SMOOTH, Knots, next_knot, split
-from glyphsmith.outline.plane import compiled, cross, dot, length, stray, unit
+from glyphsmith.plane import compiled, cross, dot, length, stray, unit
 
 _FITTED_POINTS = 16
 _ROUNDS = 5
@@ -93,6 +93,9 @@ def _fit_cubic(points: np.ndarray, knots: Knots, first: int, last: int) -> tuple
         arm_c = (c - d) * back.conjugate() + complex(system[2, 4], system[3, 4])
         b = _boxed(a, a + out * complex(max(arm_b.real, 0.1 * chord), arm_b.imag), d, smooth_a)
         c = _boxed(d, d + back * complex(max(arm_c.real, 0.1 * chord), arm_c.imag), a, smooth_d)
+        overrun = dot(b - a + d - c, d - a) / max(1.2 * chord * chord, 1e-9)
+        if overrun > 1:  # handles that pass each other make the curve double back
+            b, c = a + (b - a) * (1 / overrun), d + (c - d) * (1 / overrun)
     error, worst, t = 0.0, first + 1, 0.0
     for index in range(first + 1, last):
         t, here, _ = _nearest((a, b, c, d), points[index], min(1.0, t + 1 / steps))

@@ -7,7 +7,7 @@ of knot at each point, the direction there if it is smooth, and whether a line s
 import numpy as np
 
 from glyphsmith.outline.corners import STEP_UNITS
-from glyphsmith.outline.plane import compiled, cross, dot, length, stray, unit
+from glyphsmith.plane import compiled, cross, dot, length, stray, unit
 
 NONE, CORNER, SMOOTH = 0, 1, 2
 _SHORTEST_LINE_STEPS = int(27 / STEP_UNITS)

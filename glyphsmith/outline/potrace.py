@@ -29,13 +29,22 @@ def trace(shape: Shape, blur_units: float = 0.0) -> Outline:
     return trace_bitmap(ink, scale * SIDE_UNITS / FINE_PX, complex(dx, dy + scale * BOTTOM_UNITS))
 
 
-def trace_bitmap(ink: np.ndarray, pixel_units: float, lower_left: complex) -> Outline:
+def trace_bitmap(
+    ink: np.ndarray, pixel_units: float, lower_left: complex, extrema: bool = True
+) -> Outline:
+    """Without `extrema` the curves are just as potracer gives them."""
+
     def point(at: Any) -> complex:
         return complex(at.x, at.y) * pixel_units + lower_left
 
     contours = []
     # Potrace takes False for ink. With the rows reversed y is up, and the ink on the left.
-    for curve in potrace.Bitmap(~ink[::-1]).trace():
+    bitmap = potrace.Bitmap(~ink[::-1])
+    try:
+        curves = bitmap.trace()
+    except ValueError:  # its joining of curves takes the root of a negative number on rare shapes
+        curves = bitmap.trace(opticurve=False)
+    for curve in curves:
         segments: list[tuple[complex, ...]] = []
         here = point(curve.start_point)
         for segment in curve.segments:
@@ -44,7 +53,8 @@ def trace_bitmap(ink: np.ndarray, pixel_units: float, lower_left: complex) -> Ou
                 corner = point(segment.c)
                 segments += [(here, here, corner, corner), (corner, corner, end, end)]
             else:
-                segments += _cut_at_extrema(here, point(segment.c1), point(segment.c2), end)
+                cubic = (here, point(segment.c1), point(segment.c2), end)
+                segments += _cut_at_extrema(*cubic) if extrema else [cubic]
             here = end
         contours.append(rounded(np.array(segments)))
     return Outline.of(contours)

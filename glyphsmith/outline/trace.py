@@ -6,6 +6,7 @@ from glyphsmith.glyph import Outline
 from glyphsmith.outline.corners import STEP_UNITS, evenly_spaced, sharpen_corners
 from glyphsmith.outline.curves import fit_segments, rounded
 from glyphsmith.outline.knots import CORNER, Knots, mark_knots
+from glyphsmith.outline.overlaps import without_overlaps
 from glyphsmith.shape import Shape
 
 TOLERANCE_UNITS = 2.5
@@ -24,9 +25,8 @@ def trace(shape: Shape, blur_units: float = 0.0, tolerance_units: float | None =
     tolerance = tolerance_units or TOLERANCE_UNITS * blur_units / _BLUR_RANGE_UNITS[0]
     wear = round(blur_units / STEP_UNITS)
     polygons = shape.without_specks(SPECK_AREA_UNITS).polygons()
-    return Outline.of(
-        _contour(evenly_spaced(polygon), float(tolerance), wear) for polygon in polygons
-    )
+    contours = (_contour(evenly_spaced(polygon), float(tolerance), wear) for polygon in polygons)
+    return without_overlaps(Outline.of(contours))
 
 
 def _no_knots(count: int) -> Knots:
@@ -35,7 +35,7 @@ def _no_knots(count: int) -> Knots:
 
 def _contour(ring: np.ndarray, tolerance: float, wear: int) -> np.ndarray:
     count = len(ring)
-    corners = sharpen_corners(ring, wear)
+    corners = sharpen_corners(ring, wear, tolerance)
     if len(corners):
         start = corners[0]
         points, knots = np.concatenate([ring[start:], ring[: start + 1]]), _no_knots(count + 1)

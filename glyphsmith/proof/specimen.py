@@ -21,7 +21,7 @@ _LONGEST_TEXT = 300
 def typeset(
     face: Face, paragraphs: Iterable[tuple[str, int]], width_px: int = _WIDTH_PX
 ) -> Image.Image:
-    """Paragraphs of text, each with its size in pixels. A character the font lacks shows as a box."""
+    """Paragraphs of text, each with its size in pixels. A missing character shows as a box."""
     marks, baseline = [], _MARGIN_PX / 2
     for text, size_px in paragraphs:
         x, baseline = float(_MARGIN_PX), baseline + 1.05 * size_px
@@ -29,8 +29,8 @@ def typeset(
             advance = face.advance_units(glyph_id) * size_px / UNITS_PER_EM
             if x + advance > width_px - _MARGIN_PX:
                 x, baseline = _MARGIN_PX, baseline + 1.3 * size_px
-            ink, left, top = face.render(glyph_id, size_px)
-            marks.append((ink, round(x) + left, round(baseline) - top))
+            ink, left, top = face.render(glyph_id, size_px, (x, 0))
+            marks.append((ink, left, round(baseline) - top))
             x += advance
         baseline += 0.35 * size_px
     page = Image.new("L", (width_px, round(baseline + _MARGIN_PX / 2)), 255)

@@ -17,6 +17,7 @@ from glyphsmith.shape import Shape
 # Hint programs distort outlines, and faulty ones make FreeType fail.
 _PLAIN = freetype.FT_LOAD_NO_HINTING | freetype.FT_LOAD_NO_BITMAP
 _UNITS_PER_PX = SIDE_UNITS / FINE_PX
+_UNTURNED = freetype.Matrix(0x10000, 0, 0, 0x10000)
 _OPENING = threading.Lock()  # all faces share one FreeType library
 
 
@@ -55,10 +56,17 @@ class Face:
         with self._lock:
             return int(self.freetype.get_char_index(ord(char)))
 
-    def render(self, glyph_id: int, em_px: float) -> tuple[np.ndarray, int, int]:
-        """Ink from 0 to 255, and how far its corner is right of and above the origin."""
+    def render(
+        self, glyph_id: int, em_px: float, shift_px: tuple[float, float] = (0, 0)
+    ) -> tuple[np.ndarray, int, int]:
+        """Ink from 0 to 255, and how far its corner is right of and above the origin.
+
+        The glyph is first moved right and up by `shift_px`, which may be a fraction.
+        """
         with self._lock:
             self.freetype.set_char_size(round(em_px * 64))
+            shift = freetype.Vector(*(round(amount * 64) for amount in shift_px))
+            self.freetype.set_transform(_UNTURNED, shift)
             self.freetype.load_glyph(glyph_id, _PLAIN | freetype.FT_LOAD_RENDER)
             slot = self.freetype.glyph
             # freetype-py's own `buffer` builds a list, which takes longer than the rendering.
@@ -107,7 +115,9 @@ class Face:
             add((x + vx) / 3, (y + vy) / 3, (to.x + vx) / 3, (to.y + vy) / 3, to.x, to.y)
 
         with self._lock:
-            self.freetype.load_glyph(glyph_id, freetype.FT_LOAD_NO_SCALE)
+            self.freetype.load_glyph(
+                glyph_id, freetype.FT_LOAD_NO_SCALE | freetype.FT_LOAD_IGNORE_TRANSFORM
+            )
             self.freetype.glyph.outline.decompose(
                 move_to=move,
                 line_to=lambda to, _: add(x, y, to.x, to.y, to.x, to.y),

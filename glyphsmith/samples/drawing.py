@@ -43,10 +43,10 @@ def fine_edge(ink: np.ndarray, placement: Placement, enlarge: Enlarge) -> Edge:
     if UNITS_PER_EM / placement.scale <= _LARGEST_ENLARGED_EM_PX:
         field = enlarge(crop)
         shape = Shape.around(field, 0).scaled(len(crop) / len(field), len(crop) / len(field))
-        blur_px = 0.45 if bilevel else 0.3
+        blur_px = 0.7 if bilevel else 0.3
     else:
-        shape = Shape.around(cv2.GaussianBlur(crop, (0, 0), 0.7) if bilevel else crop, 0.5)
-        blur_px = 2.0 if bilevel else 1.2
+        shape = Shape.around(cv2.GaussianBlur(crop, (0, 0), 0.9) if bilevel else crop, 0.5)
+        blur_px = 2.8 if bilevel else 1.2
     shape = shape.placed(corner) or rough_edge(ink)
     shape = shape.without_specks(_DUST_SHARE * shape.areas.max(), islands_only=True)
     return Edge(shape.placed(placement), blur_px * placement.scale)

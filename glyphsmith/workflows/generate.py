@@ -8,15 +8,15 @@ import numpy as np
 from glyphsmith.charsets import is_wide
 from glyphsmith.field import field_of, shape_of
 from glyphsmith.fit import guard
-from glyphsmith.fit.align import aligned_pair
+from glyphsmith.fit.align import aligned_pair, astray_share
 from glyphsmith.fit.choose import Content, FittedFace
-from glyphsmith.gan.generator import StyleCode
-from glyphsmith.gan.inference import Enlarger, Stylist
+from glyphsmith.gan.inference import Enlarger, Style, Stylist
 from glyphsmith.glyph import Outline
 from glyphsmith.shape import Shape
 from glyphsmith.workflows.finish import Tracer
 
 BATCH = 16
+_LEAST_REFERENCES, _KEPT_REFERENCES = 4, 0.7
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Maker:
     """Makes characters from one content face."""
 
     face: FittedFace
-    style: StyleCode | None
+    style: Style | None
     """None if the face has none of the samples' characters, which leaves it just fitted."""
     stylist: Stylist
     enlarger: Enlarger
@@ -67,10 +67,12 @@ class Maker:
 
 def encoded_style(
     face: FittedFace, references: Mapping[str, Shape], stylist: Stylist, seed: int
-) -> StyleCode | None:
+) -> Style | None:
     pairs = [
-        aligned_pair(face.face.shape(char), shape, face.fit, is_wide(char))
+        aligned_pair(face.face.shape(char), shape, face.fit_for(char), is_wide(char))
         for char, shape in references.items()
         if char in face.face
     ]
-    return stylist.encode(np.stack(pairs), seed) if pairs else None
+    # A letter that the face builds otherwise, such as an a of one storey, says nothing of strokes.
+    kept = max(min(len(pairs), _LEAST_REFERENCES), round(_KEPT_REFERENCES * len(pairs)))
+    return stylist.style(np.stack(sorted(pairs, key=astray_share)[:kept]), seed) if pairs else None

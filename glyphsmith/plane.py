@@ -1,4 +1,4 @@
-"""Plane geometry for the tracer's compiled loops. A point is a complex number."""
+"""Plane geometry for compiled loops. A point is a complex number."""
 
 import numpy as np
 from numba import njit

@@ -1,0 +1,107 @@
+import csv
+import subprocess
+import sys
+import time
+from dataclasses import replace
+
+import pytest
+import torch
+
+import glyphsmith
+from glyphsmith.dataset.store import Dataset
+from glyphsmith.gan import modelfile
+from glyphsmith.gan.device import choose_device
+from glyphsmith.gan.generator import Generator
+from glyphsmith.gan.settings import PRESETS, NetworkSettings
+from glyphsmith.gan.trainer import Trainer
+
+SMALL = {
+    "ma-font": PRESETS["tiny"],
+    "upscaler": replace(
+        PRESETS["upscaler"], network=NetworkSettings(8, 1), styles=2, warmup_steps=5
+    ),
+}
+
+
+def trainer_for(architecture, data):
+    return Trainer(SMALL[architecture], Dataset(data), 0, torch.device("cpu"))
+
+
+def results(run):
+    return [
+        (run / name).read_bytes()
+        for name in ("model.safetensors", "checkpoint.safetensors", "losses.csv")
+    ]
+
+
+@pytest.mark.parametrize("architecture", SMALL)
+def test_every_parameter_learns_and_one_batch_is_overfitted(architecture, data):
+    trainer, losses = trainer_for(architecture, data), []
+    for _ in range(60):
+        trainer.step = 20
+        losses.append(trainer.train()["reconstruction"])
+    assert losses[-1] < 0.8 * losses[0]
+    idle = [name for name, p in trainer.network.named_parameters() if not p.grad.any()]
+    # Softmax ignores what is added to every key.
+    assert [name for name in idle if not name.endswith("key.bias")] == []
+
+
+@pytest.mark.parametrize("critic", ["content", "style"])
+def test_each_critic_steers_the_generator(critic, data):
+    preset = replace(SMALL["ma-font"], critics=[critic], loss_weights={"adversarial": 1.0})
+    trainer = Trainer(preset, Dataset(data), 0, torch.device("cpu"))
+    assert f"{critic}_critic" in trainer.train()
+    assert trainer.network.out.weight.grad.any()
+    assert trainer.critics[critic].patches[0].parametrizations.weight.original.grad.any()
+
+
+@pytest.mark.parametrize("architecture", SMALL)
+def test_restored_state_continues_exactly(architecture, data, tmp_path):
+    first, second = trainer_for(architecture, data), trainer_for(architecture, data)
+    for _ in range(3):
+        first.train()
+    (tmp_path / "state").write_bytes(modelfile.encoded("checkpoint", first.state(), {}))
+    with modelfile.opened(tmp_path / "state", "checkpoint", "") as (tensors, _):
+        second.restore(tensors)
+    assert [first.train() for _ in range(3)] == [second.train() for _ in range(3)]
+    assert len(second.sheet()) == 10
+
+
+def test_a_killed_run_resumes_to_the_result_of_an_unbroken_one(data, tmp_path):
+    def command(run, *more):
+        options = ["--preset", "tiny", "--device", "cpu", "--checkpoint-steps", "4", *more]
+        return [sys.executable, "-m", "glyphsmith", "train", data, "-o", tmp_path / run, *options]
+
+    with subprocess.Popen(command("killed", "--steps", "100000")) as process:
+        while process.poll() is None and not (tmp_path / "killed/samples/0000008.png").exists():
+            time.sleep(0.01)
+        process.kill()
+    steps = max(int(path.stem) for path in (tmp_path / "killed/samples").glob("0*.png")) + 10
+    subprocess.run(command("killed", "--steps", str(steps), "--resume"), check=True)
+    subprocess.run(command("unbroken", "--steps", str(steps)), check=True)
+    assert results(tmp_path / "killed") == results(tmp_path / "unbroken")
+
+
+def test_a_run_writes_losses_a_sheet_and_the_averaged_model(data, tmp_path):
+    result = glyphsmith.train(data, tmp_path, preset="tiny", steps=55)
+    with (tmp_path / "losses.csv").open() as file:
+        rows = list(csv.DictReader(file))
+    assert [row["step"] for row in rows] == ["50", "55"]
+    assert {"reconstruction", "adversarial", "content_critic", "style_critic"} <= set(rows[0])
+    assert (tmp_path / "samples/0000055.png").exists()
+    saved = modelfile.load_model(result.model, Generator).out.weight
+    with modelfile.opened(tmp_path / "checkpoint.safetensors", "checkpoint", "") as (tensors, _):
+        assert torch.equal(saved, tensors["average.out.weight"].half().float())
+        assert not torch.equal(saved, tensors["network.out.weight"].half().float())
+
+
+def test_minutes_end_a_run_with_a_model(data, tmp_path):
+    result = glyphsmith.train(data, tmp_path, preset="tiny", minutes=1e-6)
+    assert (result.steps, result.model.exists()) == (1, True)
+
+
+@pytest.mark.parametrize(("cuda", "mps", "chosen"), [(1, 1, "cuda"), (0, 1, "mps"), (0, 0, "cpu")])
+def test_the_best_device_is_chosen(monkeypatch, cuda, mps, chosen):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: cuda)
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: mps)
+    assert choose_device("auto").type == chosen
