@@ -72,6 +72,7 @@ def _note(heading: str, items: Sequence[str]) -> None:
 def _summarise(result: "glyphsmith.FontResult", why_missing: str) -> None:
     _note("Left out, because their names say no character", [path.name for path in result.ignored])
     _note(f"Left out, because {why_missing}", [f"{c} (U+{ord(c):04X})" for c in result.missing])
+    _note("Fitted only, because the generator harmed them", result.guarded)
     count, drawn = len(result.characters), len(result.drawn)
     click.echo(f"Wrote {result.font}: {count:,} characters, {drawn:,} of them from images.")
     click.echo(f"Wrote {result.specimen}.")
@@ -164,7 +165,7 @@ def build_dataset(**options: Any) -> None:
 )
 @click.option("--seed", type=_SEED, help="[default: 0]")
 @click.option(
-    "--checkpoint-steps", type=click.IntRange(1), default=500, help="Steps between checkpoints."
+    "--checkpoint-steps", type=click.IntRange(1), default=200, help="Steps between checkpoints."
 )
 def train(**options: Any) -> None:
     """Train MA-Font on the dataset DATA."""

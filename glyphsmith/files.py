@@ -10,7 +10,7 @@ from pathlib import Path
 from glyphsmith.errors import GlyphsmithError
 
 StrPath = str | os.PathLike[str]
-SCRATCH_PREFIX = ".glyphsmith-"
+_SCRATCH_PREFIX = ".glyphsmith-"
 
 
 @contextmanager
@@ -31,12 +31,18 @@ def _scratch_beside(target: Path) -> Iterator[Path]:
     missing = [parent for parent in target.absolute().parents if not parent.exists()]
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=target.parent) as scratch:
+        with tempfile.TemporaryDirectory(prefix=_SCRATCH_PREFIX, dir=target.parent) as scratch:
             yield Path(scratch)
     finally:
         for parent in missing:
             with suppress(OSError):
                 parent.rmdir()
+
+
+def remove_drafts(folder: Path) -> None:
+    """Clear away what a process that was killed while writing left under `folder`."""
+    for scratch in list(folder.rglob(f"{_SCRATCH_PREFIX}*")):
+        shutil.rmtree(scratch, ignore_errors=True)
 
 
 def check_writable(*targets: Path) -> None:

@@ -15,13 +15,13 @@ from fontTools.pens.transformPen import TransformPen
 from fontTools.ttLib import TTCollection, TTFont
 from joblib import Parallel, delayed
 
-from glyphsmith.charsets import ASCII, GREEK, is_blank, language_characters, span
-from glyphsmith.frame import UNITS_PER_EM
+from glyphsmith.charsets import ASCII, GREEK, RUSSIAN, is_blank, is_wide, language_characters, span
+from glyphsmith.frame import IDEOGRAPH_MIDDLE_UNITS, UNITS_PER_EM
 from glyphsmith.raster.face import Face
 from pipelines import ASSETS, ROOT, packaged_font
 
 FOLDER = ASSETS / "faces"
-LATIN = ASCII + span(0xA1, 0xAC) + span(0xAE, 0x17F) + "–—‘’‚“”„†‡•…‰‹›€™−₽№"
+LATIN = ASCII + span(0xA1, 0xAC) + span(0xAE, 0x17F) + "‐–—‘’‚“”„†‡•…‰‹›€™−₽№"
 ALPHABET = LATIN + span(0x1CD, 0x1DC) + span(0x386, 0x3CE) + GREEK + span(0x400, 0x45F) + "Ґґ"
 
 # Name: source file. The name's first word is the genre, which links alphabets to CJK faces.
@@ -83,6 +83,10 @@ CJK = {
     "hand-cjk": ("LXGWWenKai-Regular.ttf", "KleeOne-SemiBold.ttf"),
 }
 
+FLOATING = ("hand-marker", "hand-brush", "hand-script")
+"""Their letters do not stand on the baseline."""
+STANDING = "ABCDEFHIKLMNOPRSTUVWXabcdehiklmnorstuvwx0123456789.!?:&"
+HAND_CJK_ZOOM = 1.06
 NOTICES = tomllib.loads((ROOT / "fonts/notices.toml").read_text("utf-8"))
 _DATE = timestampSinceEpoch(1_767_225_600)
 
@@ -100,9 +104,26 @@ def notice(file: str) -> str:
     return listed or " ".join(source_font(file, "SC")[0]["name"].getDebugName(0).split())
 
 
+def adjustment(name: str, char: str, bottom: float, baseline: float) -> tuple[float, ...]:
+    """An affine map that gives a handwritten face the size and baseline that fitting expects."""
+    if name.startswith("hand-cjk") and is_wide(char):
+        grown = HAND_CJK_ZOOM - 1
+        return (
+            HAND_CJK_ZOOM,
+            0,
+            0,
+            HAND_CJK_ZOOM,
+            -grown * UNITS_PER_EM / 2,
+            -grown * IDEOGRAPH_MIDDLE_UNITS,
+        )
+    if name in FLOATING:
+        return (1, 0, 0, 1, 0, -8 - (bottom if char in STANDING else baseline))
+    return (1, 0, 0, 1, 0, 0)
+
+
 def write_subset(file: str, region: str, chars: set[str], name: str) -> str:
     """Write bare outlines on a 1000-unit em, without overlaps, under a new name."""
-    font, _ = source_font(file, region)
+    font, face = source_font(file, region)
     scale = UNITS_PER_EM / font["head"].unitsPerEm
     glyphs, names = font.getGlyphSet(), font.getBestCmap()
     charstrings, metrics = (
@@ -110,6 +131,7 @@ def write_subset(file: str, region: str, chars: set[str], name: str) -> str:
         {".notdef": (0, 0)},
     )
     cmap = {}
+    baseline = np.median([face.shape(face.glyph_id(char)).box.bottom for char in STANDING])
     for code in sorted(ord(char) for char in chars if ord(char) in names and not is_blank(char)):
         path = pathops.Path()
         glyphs[names[code]].draw(
@@ -117,6 +139,7 @@ def write_subset(file: str, region: str, chars: set[str], name: str) -> str:
         )
         path.simplify(clockwise=False)
         if path.area > 0:
+            path = path.transform(*adjustment(name, chr(code), path.bounds[1], baseline))
             pen = T2CharStringPen(None, None)
             path.draw(pen)
             cmap[code] = glyph = f"u{code:04X}"
@@ -171,7 +194,7 @@ def cjk_entry(name: str, chinese_file: str, japanese_file: str) -> dict[str, obj
         and (char not in zh or differs(char, chinese_face, japanese_face))
     }
     # The face's own letters are what samples are compared with.
-    base = set(zh | (ja - own)) | set(string.ascii_letters + string.digits)
+    base = set(zh | (ja - own)) | set(string.ascii_letters + string.digits + RUSSIAN)
     files = {
         "zh": write_subset(chinese_file, "SC", base, f"{name}-zh"),
         "ja": write_subset(japanese_file, "JP", own, f"{name}-ja"),

@@ -127,7 +127,8 @@ def test_fonts_that_give_no_dataset_spare_the_earlier_one(refused, data, tmp_pat
 
 def test_other_peoples_folders_are_not_written_into(refused, corpus, data, style):
     assert "style exists and is not a dataset" in refused("build-dataset", corpus, "-o", style)
-    assert "style holds files" in refused("train", data, "-o", style)
+    shutil.copy(assets.GENERATOR, style / "model.safetensors")
+    assert "style holds a model but no checkpoint" in refused("train", data, "-o", style)
 
 
 def test_training_on_what_is_not_a_dataset(refused, data, style, tmp_path):

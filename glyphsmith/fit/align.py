@@ -45,7 +45,7 @@ def _flowed(shape: Shape, source: np.ndarray, target: np.ndarray) -> Shape:
     # Flow over empty paper is arbitrary, so only the flow near ink is averaged.
     near = (source > -0.8 * REACH_UNITS).astype(np.float32)[..., None] + 1e-3
     blurred = cv2.GaussianBlur(np.dstack([flow * near, near]), (0, 0), _SMOOTHING_PX)
-    smooth = blurred[..., :2] / blurred[..., 2:]
+    smooth = (blurred[..., :2] / blurred[..., 2:]).astype(np.float32)
     at = ((shape.points - (0, TOP_UNITS)) * (1, -1) / _PIXEL_UNITS - 0.5).astype(np.float32)
     steps = cv2.remap(
         smooth, at[None, :, 0], at[None, :, 1], cv2.INTER_CUBIC, None, cv2.BORDER_REPLICATE

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from glyphsmith.dataset.store import Dataset
 from glyphsmith.errors import GlyphsmithError
-from glyphsmith.files import SCRATCH_PREFIX, StrPath, check_writable
+from glyphsmith.files import StrPath, check_writable, remove_drafts
 from glyphsmith.gan.device import choose_device
 from glyphsmith.gan.modelfile import MODEL_NAME
 from glyphsmith.gan.run import CHECKPOINT, Run
@@ -38,7 +38,7 @@ def train(
     resume: bool = False,
     preset: str | None = None,
     seed: int | None = None,
-    checkpoint_steps: int = 500,
+    checkpoint_steps: int = 200,
     progress: Progress = silent,
 ) -> TrainResult:
     """Train MA-Font on the dataset `data`, in the run folder `output`.
@@ -46,6 +46,8 @@ def train(
     Stops after `minutes` or when the run has `steps` steps in all, whichever comes first, and with
     neither at the preset's length. A new run has the preset "compact" and the seed 0 by default.
     """
+    if any(limit is not None and not limit > 0 for limit in (minutes, steps, checkpoint_steps)):
+        raise GlyphsmithError("minutes, steps and checkpoint_steps must be above 0.")
     deadline = math.inf if minutes is None else time.monotonic() + 60 * minutes
     run = _open_run(Path(output), Dataset(Path(data)), device, resume, preset, seed)
     trainer = run.trainer
@@ -62,11 +64,12 @@ def train(
         spent = 1 - (deadline - time.monotonic()) / (60 * minutes) if minutes else 0.0
         share = min(1.0, max(spent, trainer.step / last_step))
         finished = share == 1
-        if finished or trainer.step == 1 or trainer.step % checkpoint_steps == 0:
+        if not finished and (trainer.step == 1 or trainer.step % checkpoint_steps == 0):
             run.save(sheet(trainer.sheet()))
         progress(
             f"Training: step {trainer.step}, loss {run.log[-1]['reconstruction']:.4f}", share, 1
         )
+    run.save(sheet(trainer.sheet()))
     return TrainResult(
         run.folder, run.folder / MODEL_NAME, trainer.step, str(trainer.device), run.log[-1]
     )
@@ -90,12 +93,13 @@ def _open_run(
             raise GlyphsmithError(
                 f"{folder} began with another seed or preset. Leave both out to resume it."
             )
+        remove_drafts(folder)
         return run
-    # A run killed before its first checkpoint resumes from the start.
-    if any(not path.name.startswith(SCRATCH_PREFIX) for path in folder.glob("*") if path.is_file()):
+    if (folder / MODEL_NAME).exists():
         raise GlyphsmithError(
-            f"{folder} holds files but no {CHECKPOINT}. Choose a new folder with -o."
+            f"{folder} holds a model but no {CHECKPOINT} to resume. Choose a new folder with -o."
         )
+    # Also with --resume: the run may have been killed before its first checkpoint.
     return Run(
         folder, Trainer(PRESETS[preset or "compact"], dataset, seed or 0, choose_device(device))
     )
