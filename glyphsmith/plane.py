@@ -27,6 +27,16 @@ def unit(a: complex) -> complex:
 
 
 @compiled
+def ring_turns(ring: np.ndarray) -> np.ndarray:
+    """The angle by which a closed polygon turns left at each vertex."""
+    turns = np.empty(len(ring))
+    for at in range(len(ring)):
+        before, after = ring[at] - ring[at - 1], ring[(at + 1) % len(ring)] - ring[at]
+        turns[at] = np.arctan2(cross(before, after), dot(before, after))
+    return turns
+
+
+@compiled
 def stray(points: np.ndarray, first: int, last: int) -> tuple[float, int]:
     """How far, and where, the points stray furthest from the line between two of them."""
     chord = points[last] - points[first]

@@ -35,6 +35,10 @@ class Shape:
         return Shape(np.concatenate([np.empty((0, 2)), *kept]), offsets)
 
     @staticmethod
+    def of_rings(rings: Iterable[np.ndarray]) -> "Shape":
+        return Shape.of(ring.view(float).reshape(-1, 2) for ring in rings)
+
+    @staticmethod
     def around(image: np.ndarray, level: float) -> "Shape":
         """The sub-pixel contours of all that exceeds `level`, in pixels from the lower left."""
         outside = min(float(image.min()), 2 * level - float(image.max()), level - 1e-3)
@@ -58,6 +62,10 @@ class Shape:
 
     def polygons(self) -> list[np.ndarray]:
         return [self.points[start:end] for start, end in pairwise(self.offsets.tolist())]
+
+    def rings(self) -> list[np.ndarray]:
+        """The polygons with complex numbers for points."""
+        return [np.ascontiguousarray(p, float).view(complex)[:, 0] for p in self.polygons()]
 
     @cached_property
     def following(self) -> np.ndarray:
@@ -103,6 +111,14 @@ class Shape:
         box = self.box
         scale = (target.width / max(box.width, 1e-6), target.height / max(box.height, 1e-6))
         return self.with_points((self.points - box[:2]) * scale + target[:2])
+
+    def subdivided(self, longest: float) -> "Shape":
+        """The same shape with no edge longer than this, and none of no length."""
+        parts = np.ceil(np.hypot(*self.edges.T) / longest).astype(np.int64)
+        firsts = np.concatenate([[0], np.cumsum(parts)])
+        owner = np.repeat(np.arange(len(parts)), parts)
+        shares = (np.arange(firsts[-1]) - firsts[owner]) / parts[owner]
+        return Shape(self.points[owner] + shares[:, None] * self.edges[owner], firsts[self.offsets])
 
     def simplified(self, tolerance: float) -> "Shape":
         return Shape.of(

@@ -83,6 +83,7 @@ CJK = {
     "hand-cjk": ("LXGWWenKai-Regular.ttf", "KleeOne-SemiBold.ttf"),
 }
 
+QUIRKY = ("square", "flared", "typewriter", "slab", "sign")
 FLOATING = ("hand-marker", "hand-brush", "hand-script")
 """Their letters do not stand on the baseline."""
 STANDING = "ABCDEFHIKLMNOPRSTUVWXabcdehiklmnorstuvwx0123456789.!?:&"
@@ -180,7 +181,13 @@ def differs(char: str, first: Face, second: Face) -> bool:
 
 def alphabet_entry(name: str, file: str, chars: str) -> dict[str, object]:
     files = {"": write_subset(file, "", set(chars), name)}
-    return {"name": name, "files": files, "sources": [file], "notices": [notice(file)]}
+    return {
+        "name": name,
+        "files": files,
+        "sources": [file],
+        "notices": [notice(file)],
+        "quirky": name.endswith(QUIRKY),
+    }
 
 
 def cjk_entry(name: str, chinese_file: str, japanese_file: str) -> dict[str, object]:

@@ -24,11 +24,18 @@ def main() -> None:
     blocks = []
     with tempfile.TemporaryDirectory() as scratch:
         for name in EXAMPLES:
-            face = Face(make_font(FOLDER / name, "zh,ja,ru", Path(scratch, "font.otf")).font.read_bytes())
+            face = Face(
+                make_font(FOLDER / name, "zh,ja,ru", Path(scratch, "font.otf")).font.read_bytes()
+            )
             drawn = typeset(face, [(SAMPLES, 54)], 1600)
             made = typeset(face, zip(LINES, (60, 60, 44), strict=True), 1600)
-            blocks += [np.array(ImageOps.colorize(drawn, "#b3261e", "white"))[:-20], np.array(made.convert("RGB"))[20:]]
-    Image.fromarray(np.vstack(blocks)).quantize(48).save(ROOT / "docs" / "examples.png", optimize=True)
+            blocks += [
+                np.array(ImageOps.colorize(drawn, "#b3261e", "white"))[:-20],
+                np.array(made.convert("RGB"))[20:],
+            ]
+    Image.fromarray(np.vstack(blocks)).quantize(48).save(
+        ROOT / "docs" / "examples.png", optimize=True
+    )
 
 
 if __name__ == "__main__":

@@ -20,7 +20,9 @@ from pipelines.examples import glyph_image, write_style
 def report(label: str, *arguments: object, **environment: str) -> None:
     command = [sys.executable, "-m", "glyphsmith", *map(str, arguments)]
     start = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=os.environ | environment)
+    process = subprocess.Popen(
+        command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=os.environ | environment
+    )
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit(f"Failed: {' '.join(command)}")
@@ -48,12 +50,28 @@ def main() -> None:
         report("`assemble`, 5,000 images of 64 px", "assemble", work / "bitmaps", "-o", font)
         two = [packaged_font(f"Lato-{weight}.ttf") for weight in ("Light", "Bold")]
         report("`build-dataset`, two Latin fonts", "build-dataset", *two, "-o", work / "small")
-        report("`build-dataset`, the training corpus", "build-dataset", DOWNLOADS / "training", "-o", work / "data")
-        report("`train --steps 300` on that", "train", work / "data", "-o", work / "run", "--steps", 300)
+        report(
+            "`build-dataset`, the training corpus",
+            "build-dataset",
+            DOWNLOADS / "training",
+            "-o",
+            work / "data",
+        )
+        report(
+            "`train --steps 300` on that",
+            "train",
+            work / "data",
+            "-o",
+            work / "run",
+            "--steps",
+            300,
+        )
         for _ in range(2):
             start = time.perf_counter()
             glyphsmith.make_font(style, output=font, text=han[:100])
-        print(f"| `make_font(text=...)`, 100 ideographs, second call | {time.perf_counter() - start:.1f} | |")
+        print(
+            f"| `make_font(text=...)`, 100 ideographs, second call | {time.perf_counter() - start:.1f} | |"
+        )
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from glyphsmith.charsets import LANGUAGES, is_blank, is_wide, language_characters
-from glyphsmith.field import REACH_UNITS, field_of, shape_of
+from glyphsmith.field import REACH_UNITS, field_of, resized, shape_of
 from glyphsmith.fit import guard, measure
 from glyphsmith.fit.align import agreement, aligned_pair
 from glyphsmith.fit.choose import FittedStyle
@@ -114,3 +114,20 @@ def test_fitted_letters_take_the_samples_stem_slant_and_heights():
     stems = [measure.strokes(s.slanted(-0.2)).typical_units[0] for s in (made, samples["n"])]
     assert stems[0] == pytest.approx(stems[1], rel=0.06)
     assert (made.box.bottom, made.box.top) == pytest.approx((0, samples["z"].box.top), abs=6)
+
+
+@pytest.mark.parametrize("char", "鬱酬ポ饕")
+def test_a_hairline_style_loses_no_stroke(char):
+    light = FACES["sans-warm-light"]
+    style = FittedStyle({c: redrawn_edge(light.shape(c), Pen(-17, -14)) for c in "HEFTLI"})
+    made, plain = style.cjk.content(char).shape, style.cjk.face.shape(char)
+    assert made.areas.sum() < 0.75 * plain.areas.sum()
+    assert np.hypot(*made.edges.T).sum() > 0.9 * np.hypot(*plain.edges.T).sum()
+
+
+def test_a_change_cannot_erase_a_stroke_or_close_a_gap():
+    coarse = resized(field_of(shape(rectangle(300, 0, 360, 700), rectangle(420, 0, 480, 700))))
+    for change in (-50, 50):
+        across = (coarse + guard.limited(np.full_like(coarse, change), coarse))[32] > 0
+        assert np.count_nonzero(np.diff(across)) == 4
+        assert across.sum() != (coarse[32] > 0).sum()

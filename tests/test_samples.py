@@ -74,6 +74,10 @@ SAVED_AS = {
     "small": (lambda image, _: image.resize((80, 80), Image.Resampling.BOX), ".png"),
     "large": (lambda image, _: image.resize((2400, 2400), Image.Resampling.BICUBIC), ".png"),
     "centred": (centred, ".png"),
+    "anywhere on the canvas": (
+        lambda image, n: ImageOps.expand(image, (0, n * 37 % 90, 0, 90 - n * 37 % 90), 255),
+        ".png",
+    ),
     "cropped": (cropped, ".png"),
     "cropped, light on dark": (lambda image, _: ImageOps.invert(cropped(image)), ".png"),
 }
@@ -87,8 +91,18 @@ def test_images_as_people_save_them_give_the_same_font(clean, tmp_path, kind):
         assert font.bounds(char)[1::2] == pytest.approx(clean.bounds(char)[1::2], abs=20), char
 
 
-def test_cropped_letters_of_any_size_are_placed_by_what_they_are(tmp_path):
-    font = made_from(tmp_path, lambda image, n: ImageOps.scale(cropped(image), 0.6 + n * 7 % 5 / 3))
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda image, n: ImageOps.scale(cropped(image), 0.6 + n * 7 % 5 / 3),
+        lambda image, _: ImageOps.expand(
+            ImageOps.pad(cropped(image), (200, 200), color=255), 9, 255
+        ),
+    ],
+    ids=["cropped at any size", "enlarged to fill a square"],
+)
+def test_letters_that_hide_their_size_are_placed_by_what_they_are(tmp_path, change):
+    font = made_from(tmp_path, change)
     assert font.bounds("H")[1::2] == pytest.approx((0, 720), abs=15)
     assert font.bounds("n")[1::2] == pytest.approx((0, 545), abs=25)
     assert font.bounds("p")[1::2] == pytest.approx((-230, 545), abs=30)

@@ -9,7 +9,7 @@ import numpy as np
 from glyphsmith.charsets import is_wide
 from glyphsmith.dataset.restore import restored_shape
 from glyphsmith.dataset.store import Dataset
-from glyphsmith.dataset.synthetic import Style, synthetic_pair
+from glyphsmith.dataset.synthetic import Style, synthetic_shapes
 from glyphsmith.field import REACH_UNITS, coverage, field_of, resized
 from glyphsmith.fit.profile import profile_of
 from glyphsmith.frame import BOTTOM_UNITS, COARSE_PX, FINE_PX, SIDE_UNITS, Placement
@@ -62,10 +62,10 @@ class EnlargementSource:
         zoomed = shape.placed(
             Placement(zoom, *(centre - zoom * np.array([shape.box.centre_x, shape.box.centre_y])))
         )
-        pair = synthetic_pair(
+        pair = synthetic_shapes(
             shape, profile_of({char: shape}), Style.random(rng), is_wide(char), FINE_PX
         )
-        return np.stack([field_of(zoomed), *pair])
+        return np.stack([field_of(part) for part in (zoomed, *pair)])
 
     @staticmethod
     def _crop(fields: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray, ...]:

@@ -14,8 +14,8 @@ from glyphsmith.charsets import is_wide, training_scripts
 from glyphsmith.dataset.restore import restored_shape
 from glyphsmith.dataset.splits import family_key
 from glyphsmith.dataset.store import Dataset
-from glyphsmith.dataset.synthetic import Style, synthetic_pair
-from glyphsmith.field import REACH_UNITS, resized
+from glyphsmith.dataset.synthetic import Style, synthetic_shapes
+from glyphsmith.field import REACH_UNITS, field_of, resized
 from glyphsmith.fit.align import PAIR_PX, agreement, aligned_pair
 from glyphsmith.fit.match import Fit, fit_strokes
 from glyphsmith.fit.profile import TELLING_LETTERS, Profile, cap_scale, profile_of
@@ -27,11 +27,14 @@ _EPISODE_TARGETS = 14
 _WINDOW = 200
 """A step makes one new episode and draws its batch from this many of the latest."""
 _SCRIPT_SHARES = {"han": 9, "kana": 1.5, "hangul": 1, "cyrillic": 3.5, "greek": 0.7, "latin": 2.3}
-_SYNTHETIC_SHARE = 0.45
+_SYNTHETIC_SHARE = 0.55
+_FOREIGN_REFERENCE_SHARE = 0.6
 _LATIN_REFERENCE_SHARE = 0.85
 _PROFILED_GLYPHS = 10
 _NEAREST_FAMILIES = 10
 _CACHED_SHAPES = 80_000
+_Pair = Callable[[str, str], np.ndarray]
+"""From a script and a character to (2, 64, 64) fields."""
 
 
 @dataclass(frozen=True)
@@ -95,37 +98,54 @@ class Episodes:
         latin = font in self._chars.get("latin", {}) and rng.random() < _LATIN_REFERENCE_SHARE
         scripts = ("latin" if latin else script, script)
         neighbours = self._neighbours(font, scripts)
-        if not neighbours or rng.random() < _SYNTHETIC_SHARE:
-            other, pair = font, self._synthetic(font, rng)
+        other = neighbours[rng.integers(len(neighbours))] if neighbours else font
+        if neighbours and rng.random() > _SYNTHETIC_SHARE:
+            reference = target = self._real(font, other, rng)
         else:
-            other = neighbours[rng.integers(len(neighbours))]
-            pair = self._real(font, other, rng)
+            style = Style.random(rng)
+            reference = target = self._synthetic(font, style)
+            if neighbours and rng.random() < _FOREIGN_REFERENCE_SHARE:
+                reference = self._foreign(font, neighbours[0], style)
+            other = neighbours[0] if neighbours else font
 
-        def pairs(script: str, count: int, letters_only: bool) -> np.ndarray:
+        def pairs(pair: _Pair, script: str, count: int, letters_only: bool) -> np.ndarray:
             chars = [char for char in self._chars[script][font] if char in self._rows[other]]
             if letters_only:
                 chars = [char for char in chars if char.isalpha()] or chars
             chosen = rng.choice(chars, count, replace=len(chars) < count).tolist()
             return np.stack([pair(script, char) for char in chosen])
 
-        references = pairs(scripts[0], _EPISODE_REFERENCES, True)
-        targets = pairs(scripts[1], _EPISODE_TARGETS, False)
+        references = pairs(reference, scripts[0], _EPISODE_REFERENCES, True)
+        targets = pairs(target, scripts[1], _EPISODE_TARGETS, False)
         weights = np.array([agreement(target) for target in targets], np.float32)
         return Batch(references[None] / REACH_UNITS, targets[None] / REACH_UNITS, weights[None])
 
-    def _synthetic(self, font: int, rng: np.random.Generator) -> Callable[[str, str], np.ndarray]:
-        style = Style.random(rng)
+    def _restyled(self, font: int, script: str, char: str, style: Style) -> tuple[Shape, Shape]:
+        shape, face = self._shape(font, char), self._profile(font, script)
+        return synthetic_shapes(shape, face, style, is_wide(char), PAIR_PX)
+
+    def _synthetic(self, font: int, style: Style) -> _Pair:
+        return lambda script, char: np.stack(
+            [resized(field_of(s, PAIR_PX)) for s in self._restyled(font, script, char, style)]
+        )
+
+    def _foreign(self, font: int, other: int, style: Style) -> _Pair:
+        """An invented style over another font's content, which is how users' samples come."""
 
         def pair(script: str, char: str) -> np.ndarray:
-            shape, face = self._shape(font, char), self._profile(font, script)
-            fields = synthetic_pair(shape, face, style, is_wide(char), PAIR_PX)
-            return np.stack([resized(field) for field in fields])
+            fit = fit_strokes(self._profile(font, script), self._profile(other, script))
+            fit = replace(
+                fit,
+                slope=fit.slope or style.slope,
+                stroke_ratio=fit.stroke_ratio * style.weight,
+                rounded=fit.rounded or style.rounded[0],
+            )
+            _, target = self._restyled(font, script, char, style)
+            return aligned_pair(self._shape(other, char), target, fit, is_wide(char))
 
         return pair
 
-    def _real(
-        self, font: int, other: int, rng: np.random.Generator
-    ) -> Callable[[str, str], np.ndarray]:
+    def _real(self, font: int, other: int, rng: np.random.Generator) -> _Pair:
         # Each script is fitted by its own strokes, because many CJK fonts have a Latin of another
         # weight. One error on both then teaches the network to mend a fit from the references.
         error = np.exp(rng.normal(0, 0.06) + rng.normal(0, 0.04, 2))

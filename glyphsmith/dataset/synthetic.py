@@ -6,9 +6,10 @@ import cv2
 import numpy as np
 from skimage.morphology import skeletonize
 
+from glyphsmith.dataset.terminals import Terminals, with_terminals
 from glyphsmith.field import field_of, shape_of
 from glyphsmith.fit.match import Fit, pen_for
-from glyphsmith.fit.operators import redrawn
+from glyphsmith.fit.operators import Pen, pushed, redrawn_edge
 from glyphsmith.fit.profile import Profile
 from glyphsmith.frame import SIDE_UNITS, enclose
 from glyphsmith.shape import Shape
@@ -28,9 +29,7 @@ class Style:
     """Whether the content is, and whether the target is."""
     nib: complex
     """Contrast between directions: its size, and twice the angle of the thickest."""
-    flare: float
-    """Swelling at the ends of strokes, or taper if negative."""
-    flare_length: float
+    terminals: Terminals | None
     pressure: float
     """How much heavier the top of a glyph is than its foot."""
     bleed: float
@@ -44,36 +43,42 @@ class Style:
         return Style(
             slope=sometimes(0.25, -0.05, 0.25),
             width=1 + sometimes(0.3, -0.25, 0.1),
-            weight=float(np.exp(rng.normal(0, 0.2))),
+            weight=float(np.exp(rng.normal(0.08, 0.22))),
             change=np.exp(sometimes(0.5, -0.2, 0.2) + np.array([0, sometimes(0.3, -0.45, 0.3)])),
             rounded=(rng.random() < 0.2, rng.random() < 0.3),
-            nib=sometimes(0.25, 0.05, 0.2) * np.exp(1j * rng.uniform(0, 2 * np.pi)),
-            flare=sometimes(0.5, -0.35, 0.5),
-            flare_length=float(rng.uniform(0.8, 2.4)),
+            nib=sometimes(0.3, 0.05, 0.25) * np.exp(1j * rng.uniform(0, 2 * np.pi)),
+            terminals=Terminals.random(rng) if rng.random() < 0.75 else None,
             pressure=sometimes(0.15, -0.18, 0.18),
-            bleed=sometimes(0.15, 0.15, 0.4),
+            bleed=sometimes(0.1, 0.1, 0.2),
         )
 
 
-def synthetic_pair(
+def synthetic_shapes(
     shape: Shape, face: Profile, style: Style, crowded: bool, size_px: int
-) -> np.ndarray:
-    """(2, size_px, size_px): the fields of the content and of the restyled target."""
+) -> tuple[Shape, Shape]:
+    """The content and the restyled target, in the frame."""
     upright = shape.slanted(-face.slope)
     moved = upright.scaled(style.width, 1).slanted(face.slope or style.slope)
     moved = moved.placed(enclose(moved.box))
     ratios = (np.full(2, style.weight), style.weight * style.change)
     fits = (Fit(face, 0, *settings) for settings in zip(ratios, style.rounded, strict=True))
-    content, target = (
-        redrawn(moved, pen_for(fit, upright, (style.width, 1), crowded), size_px) for fit in fits
-    )
-    return np.stack([content, _restyled(target, style)])
+    plain, styled = (pen_for(fit, upright, (style.width, 1), crowded) for fit in fits)
+    content = redrawn_edge(moved, plain, size_px)
+    if style.terminals:
+        # Ends are shaped at their final weight, and rounded after that.
+        moved = pushed(moved, styled.grow_x_units, styled.grow_y_units)
+        stroke_units = float((face.stroke_units * ratios[1]).max())
+        moved = with_terminals(moved, stroke_units, style.terminals)
+        styled = Pen(radius_units=styled.radius_units * style.weight)
+    target = redrawn_edge(moved, styled, size_px)
+    return content, _restyled(target, style, size_px) or target
 
 
-def _restyled(field: np.ndarray, style: Style) -> np.ndarray:
-    if not (style.nib or style.flare or style.pressure or style.bleed):
-        return field
-    size_px, pixel_units = len(field), SIDE_UNITS / len(field)
+def _restyled(shape: Shape, style: Style, size_px: int) -> Shape:
+    if not (style.nib or style.pressure or style.bleed):
+        return shape
+    field = field_of(shape, size_px)
+    pixel_units = SIDE_UNITS / size_px
     spine = skeletonize(field > 0)
     stroke_units = 2 * float(np.median(field[spine])) + 4 if spine.any() else 20.0
     growth = style.pressure * np.linspace(1, -1, size_px)[:, None]
@@ -81,12 +86,6 @@ def _restyled(field: np.ndarray, style: Style) -> np.ndarray:
         down, right = np.gradient(field)
         doubled = (right + 1j * down) ** 2 * np.conj(style.nib)
         growth = growth + cv2.GaussianBlur(doubled.real, (0, 0), 14 / pixel_units) / pixel_units**2
-    if style.flare:
-        neighbours = cv2.boxFilter(spine.astype(np.uint8), -1, (3, 3), normalize=False)
-        not_end = ~(spine & (neighbours == 2))
-        away = cv2.distanceTransform(not_end.astype(np.uint8), cv2.DIST_L2, 5)
-        away = away.clip(max=size_px) * pixel_units / (style.flare_length * stroke_units)
-        growth = growth + style.flare * np.exp(-0.5 * away**2)
     # A limit that is a share of the local stroke keeps hairlines whole.
     window = np.ones((2 * round(20 / pixel_units) + 1,) * 2)
     depth = cv2.GaussianBlur(cv2.dilate(field, window), (0, 0), 10 / pixel_units).clip(0)
@@ -94,4 +93,4 @@ def _restyled(field: np.ndarray, style: Style) -> np.ndarray:
     if style.bleed:
         sigma_px = style.bleed * stroke_units / pixel_units
         grown = np.maximum(grown, cv2.GaussianBlur(grown.clip(-25, 25), (0, 0), sigma_px) + 1)
-    return field_of(shape_of(grown).simplified(0.06 * pixel_units), size_px)
+    return shape_of(grown).simplified(0.06 * pixel_units)

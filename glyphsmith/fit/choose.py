@@ -19,6 +19,7 @@ _PROFILED_SAMPLES = 24
 _IDEOGRAPHS_TO_LEAD = 6
 """With fewer among letters, they are taken as mended glyphs and not as the style."""
 _VOTING_FACES = 3
+_QUIRK_COST = 0.15
 
 
 @dataclass(frozen=True)
@@ -60,8 +61,9 @@ class FittedFace:
                 moved, pen = fitted_letter(self.fit_for(char), source, strength)
             placement = enclose(moved.box.grown(max(pen.grow_x_units, pen.grow_y_units, 0)))
             scaled = Pen(*(placement.scale * amount for amount in pen))
-            drawn = redrawn_edge(moved.placed(placement), scaled)
-            if not guard.pen_did_harm(source, drawn):
+            moved = moved.placed(placement)
+            drawn = redrawn_edge(moved, scaled)
+            if not guard.pen_did_harm(moved, drawn):
                 break
         return Content(drawn, placement.inverse(), square)
 
@@ -100,7 +102,10 @@ class FittedStyle:
     def _alphabet_ranking(self) -> list[tuple[float, ContentFace, Profile]]:
         chars = self._letters.glyphs if self._letters else ()
         profiles = {face: face.profile(chars) for face in content_faces() if not face.is_cjk}
-        scored = [(self.profile.distance(p), face, p) for face, p in profiles.items()]
+        scored = [
+            (self.profile.distance(p) + _QUIRK_COST * face.quirky, face, p)
+            for face, p in profiles.items()
+        ]
         return sorted(scored, key=lambda entry: entry[0])
 
     @cached_property
@@ -110,6 +115,8 @@ class FittedStyle:
             genre = self.cjk.face.genre
             plainest = [entry for entry in ranking if entry[1].genre == genre][:2]
             ranking = sorted(plainest, key=lambda e: _weight_gap(self.profile, e[2])) + ranking
+        # What the best face lacks comes from its own genre, so that the font stays of one kind.
+        ranking = sorted(ranking, key=lambda entry: entry[1].genre != ranking[0][1].genre)
         return [
             FittedFace(face, *(fit_letters(self.profile, profile, case) for case in (False, True)))
             for _, face, profile in ranking

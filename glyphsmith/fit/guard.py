@@ -1,34 +1,54 @@
-"""Noticing when a redrawn glyph has lost or fused strokes."""
+"""Keeping a redrawn glyph from losing or fusing strokes."""
 
+import cv2
 import numpy as np
 
 from glyphsmith.shape import Shape
 
-PEN_STRENGTHS = (1.0, 0.75, 0.5, 0.25, 0.0)
+PEN_STRENGTHS = (1.0, 0.85, 0.7, 0.5, 0.25, 0.0)
 NETWORK_STRENGTHS = (1.0, 0.6, 0.3)
 """A harmed glyph is tried again at each strength in turn."""
 _COUNTER_AREA_UNITS = 2000.0
 _SPECK_AREA_UNITS = 120.0
+_CRUMB_AREA_UNITS = 700.0
+_THINNEST_DEPTH_UNITS = 7.0
+_NEARBY = np.ones((5, 5), np.uint8)
+_LEAST_EDGE_RATIO = 0.8
+
+
+def limited(change: np.ndarray, content: np.ndarray) -> np.ndarray:
+    """A change to a coarse field that leaves most of each nearby stroke, and of each gap."""
+    depth, gap = (
+        cv2.blur(cv2.dilate(side, _NEARBY), (3, 3)).clip(0) for side in (content, -content)
+    )
+    return change.clip(-np.minimum(0.45 * depth, depth - _THINNEST_DEPTH_UNITS).clip(0), 0.6 * gap)
 
 
 def _counted(shape: Shape, sign: int, least_area: float) -> int:
     return int((sign * shape.areas > least_area).sum())
 
 
+def _edge_ratio(before: Shape, after: Shape) -> float:
+    """Strokes that fuse or vanish take their edges with them."""
+    return float(np.hypot(*after.edges.T).sum() / np.hypot(*before.edges.T).sum())
+
+
 def pen_did_harm(before: Shape, after: Shape) -> bool:
-    """Whether the glyph vanished or crumbled, or a counter filled in."""
+    """Whether thickening filled a counter, or thinning broke or lost strokes."""
     pieces, counters = (_counted(after, sign, _SPECK_AREA_UNITS) for sign in (1, -1))
-    # Thinning parts strokes that only touched, which opens a counter and makes a piece, harmlessly.
-    thickened = after.areas.sum() > before.areas.sum()
-    filled = thickened and counters < _counted(before, -1, _COUNTER_AREA_UNITS)
-    return not pieces or filled or pieces > 2 * _counted(before, 1, 0) + 1
+    if not pieces:
+        return True
+    if after.areas.sum() > before.areas.sum():
+        return counters < _counted(before, -1, _COUNTER_AREA_UNITS)
+    # Thinning also parts strokes that only touched, which is harmless if it leaves no crumbs.
+    crumbs = int(((after.areas > 0) & (after.areas < _CRUMB_AREA_UNITS)).sum())
+    crumbled = pieces > _counted(before, 1, 0) and crumbs > 0
+    return crumbled or _edge_ratio(before, after) < _LEAST_EDGE_RATIO
 
 
 def network_did_harm(content: Shape, made: Shape) -> bool:
-    """Whether a stroke broke or vanished, a counter filled in, or strokes ran together."""
+    """The same, and whether strokes ran together or grew ragged."""
     if pen_did_harm(content, made):
         return True
-    # Strokes that fuse or vanish take their edges with them.
-    edge_ratio = np.hypot(*made.edges.T).sum() / np.hypot(*content.edges.T).sum()
     broke = _counted(made, 1, _SPECK_AREA_UNITS) > _counted(content, 1, 0) + 1
-    return broke or not 0.88 < edge_ratio < 1.15
+    return broke or not 0.9 < _edge_ratio(content, made) < 1.15

@@ -22,6 +22,8 @@ class ContentFace:
     """For a CJK face, the file of each language's forms. A later one holds only what differs."""
     sources: list[str]
     notices: list[str]
+    quirky: bool = False
+    """Whether its letters have traits that should not reach a style that lacks them."""
     _opened: dict[str, Face] = field(default_factory=dict)
     _lock: threading.Lock = field(default_factory=threading.Lock)
 

@@ -95,7 +95,8 @@ def pen_for(
     thin = np.fmin(own.thin_units, typical) * scale
     if crowded:
         grow = np.fmin(grow, 0.25 * own.gap_units * scale)
-    floor = np.maximum(_HAIRLINE_UNITS, 0.25 * thin)
+    # Sweeps and tapers are thinner than the strokes that are measured, most of all in ideographs.
+    floor = np.maximum(_HAIRLINE_UNITS, (0.42 if crowded else 0.25) * thin)
     grow = np.maximum(grow, np.minimum(0, floor - thin) / 2) * strength
     radius = 0.62 * float((typical * scale).max()) if fit.rounded else 0.0
     return Pen(float(grow[0]), float(grow[1]), radius)

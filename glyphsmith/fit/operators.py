@@ -7,7 +7,7 @@ import numpy as np
 
 from glyphsmith.field import field_of, shape_of
 from glyphsmith.frame import FINE_PX, SIDE_UNITS
-from glyphsmith.plane import compiled, cross, dot, length
+from glyphsmith.plane import compiled, length, ring_turns
 from glyphsmith.shape import Shape
 
 _MITRE_LIMIT = 2.0
@@ -53,8 +53,7 @@ def pushed(shape: Shape, grow_x: float, grow_y: float) -> Shape:
 
 def filleted(shape: Shape, radius_units: float) -> Shape:
     """Round the outward corners. A stroke's two end corners share its width, whatever that is."""
-    rings = (np.ascontiguousarray(polygon).view(complex)[:, 0] for polygon in shape.polygons())
-    return Shape.of(_filleted(ring, radius_units).view(float).reshape(-1, 2) for ring in rings)
+    return Shape.of_rings(_filleted(ring, radius_units) for ring in shape.rings())
 
 
 @compiled
@@ -84,10 +83,7 @@ def _room(ring: np.ndarray, turns: np.ndarray, at: int, step: int, wanted: float
 @compiled
 def _filleted(ring: np.ndarray, radius: float) -> np.ndarray:
     count = len(ring)
-    turns, cut = np.empty(count), np.zeros(count, np.bool_)
-    for at in range(count):
-        before, after = ring[at] - ring[at - 1], ring[(at + 1) % count] - ring[at]
-        turns[at] = math.atan2(cross(before, after), dot(before, after))
+    turns, cut = ring_turns(ring), np.zeros(count, np.bool_)
     ends = np.empty((count, 2), np.complex128)
     for at in range(count):
         if turns[at] > _CORNER_TURN:
@@ -101,9 +97,8 @@ def _filleted(ring: np.ndarray, radius: float) -> np.ndarray:
     points, made = np.empty(count * (_ARC_STEPS + 1), np.complex128), 0
     for at in range(count):
         if turns[at] > _CORNER_TURN:
-            weight = max(
-                math.cos(turns[at] / 2), 0.45
-            )  # a conic: a circle's arc if its sides agree
+            # A conic: a circle's arc if its sides agree.
+            weight = max(math.cos(turns[at] / 2), 0.45)
             for step in range(_ARC_STEPS + 1):
                 t = step / _ARC_STEPS
                 a, b, c = (1 - t) * (1 - t), 2 * weight * t * (1 - t), t * t

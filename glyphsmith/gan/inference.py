@@ -11,7 +11,7 @@ import torch
 from joblib import cpu_count
 
 from glyphsmith import assets
-from glyphsmith.field import REACH_UNITS, resized
+from glyphsmith.field import REACH_UNITS
 from glyphsmith.gan.generator import Generator, StyleCode
 from glyphsmith.gan.modelfile import load_model
 from glyphsmith.gan.objective import edge_errors
@@ -103,7 +103,7 @@ class Stylist:
 
     @torch.inference_mode()
     def changes(self, fields: np.ndarray, style: Style) -> np.ndarray:
-        """What the style adds to (n, 256, 256) content fields, at (n, 64, 64)."""
-        content = _tensor(np.stack([resized(field) for field in fields]))[None]
+        """What the style adds to (n, 64, 64) content fields."""
+        content = _tensor(fields)[None]
         change = (self._network(content, style.code) - content)[0]
         return change.numpy() * (REACH_UNITS * style.strength)

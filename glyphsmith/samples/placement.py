@@ -1,11 +1,11 @@
 """Putting drawings on one baseline and scale, whatever canvases they came on.
 
-Drawings that share a canvas and stand on a common line keep their sizes and heights. Any other is
-placed by what character it is.
+Drawings that share a canvas keep their sizes, and their heights too if they stand on a common line.
+Whatever the images do not show is taken from what character each one is.
 """
 
-from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,6 +16,9 @@ from glyphsmith.shape import Shape
 _USUAL_X_HEIGHT_UNITS = 540.0
 _DESCENDER_UNITS = -90.0
 _LEAST_GROUP = 3
+_TYPESET_SPREAD, _HANDWRITTEN_SPREAD = 0.17, 0.3
+_BOUNCE_UNITS = 65.0
+"""Letters that stray further than this from one line were not drawn on one."""
 
 
 @dataclass(frozen=True)
@@ -48,94 +51,114 @@ def usual_box(char: str, plain: Shape | None) -> Box:
     return Box(0, 0, 500, _USUAL_X_HEIGHT_UNITS if char.islower() else CAP_HEIGHT_UNITS)
 
 
+class _Size(NamedTuple):
+    """Of drawings that were made at one size."""
+
+    scale: float
+    x_ratio: float
+    """Their x-height, as a multiple of the usual."""
+    spread: float
+    """How far most of their heights stray from what that leads one to expect, as a logarithm."""
+
+
 def placements(drawings: list[Drawing]) -> dict[str, Placement]:
     """From each drawing's pixels to font units."""
     placed: dict[str, Placement] = {}
     # Letters are scaled to the cap height and ideographs to their square, so they go separately.
     for wide in (False, True):
         kind = [drawing for drawing in drawings if is_wide(drawing.char) == wide]
+        x_ratio = 1.0
         for height in sorted({drawing.canvas_height_px for drawing in kind}):
-            placed |= _on_shared_canvas([d for d in kind if d.canvas_height_px == height], wide)
-        known = {
-            d.char: d.shape.box.height * placed[d.char].scale for d in kind if d.char in placed
-        }
-        placed |= _by_character([d for d in kind if d.char not in placed], known)
+            group = [drawing for drawing in kind if drawing.canvas_height_px == height]
+            size = _common_size(group)
+            if size and size.spread < _HANDWRITTEN_SPREAD and not _fill_their_canvas(group):
+                placed |= _on_shared_canvas(group, size, wide)
+                x_ratio = size.x_ratio
+        loose = [drawing for drawing in kind if drawing.char not in placed]
+        size = _common_size(loose)
+        # If a is as tall as A, each was enlarged on its own.
+        if size and size.spread < _TYPESET_SPREAD and size.x_ratio < 1.22:
+            placed |= {d.char: _by_character(d, size.x_ratio, size.scale) for d in loose}
+        else:
+            placed |= {d.char: _by_character(d, x_ratio, None) for d in loose}
     return placed
 
 
-def _placement(drawing: Drawing, scale: float, dy: float) -> Placement:
-    return Placement(scale, drawing.usual.centre_x - drawing.shape.box.centre_x * scale, dy)
-
-
-def _common_scale(group: list[Drawing]) -> tuple[float, float] | None:
-    """The scale of drawings that were made at one size, and their x-height against the usual."""
+def _common_size(group: list[Drawing]) -> _Size | None:
     gauges = [drawing for drawing in group if drawing.is_gauge]
     if len(gauges) < _LEAST_GROUP:
         return None
     short = [d.own_scale for d in gauges if d.char in X_HIGH]
-    tall = [d.own_scale for d in gauges if d.char not in X_HIGH] or short
+    tall = [d.own_scale for d in gauges if d.char not in X_HIGH]
     capitals = [d.own_scale for d in gauges if d.char.isupper() and d.usual.bottom > -30]
-    sure = np.array(capitals or tall)
-    scale = float(np.median(sure))
+    scale = float(np.median(capitals or tall or short))
     misfits = [abs(np.log(own / np.median(kind))) for kind in (short, tall) for own in kind]
-    if np.percentile(misfits, 70) > 0.17:
-        return None
-    return scale, scale / float(np.median(short or [scale]))
-
-
-def _on_shared_canvas(group: list[Drawing], wide: bool) -> dict[str, Placement]:
-    common = _common_scale(group)
-    off_centre = [abs(d.shape.box.centre_y / d.canvas_height_px - 0.5) for d in group]
-    if common is None or np.percentile(off_centre, 90) < 0.012:  # centring hides the baseline
-        return {}
-    scale = common[0]
-    if wide:
-        shifts = [d.usual.centre_y - d.shape.box.centre_y * scale for d in group if d.is_gauge]
-    else:
-        standing = (
-            d for d in group if d.is_gauge and d.usual.bottom > _DESCENDER_UNITS and d.char != "f"
-        )
-        shifts = [d.usual.bottom - d.shape.box.bottom * scale for d in standing]
-    if not shifts or np.percentile(np.abs(np.subtract(shifts, np.median(shifts))), 75) > 55:
-        return {}
-    dy = float(np.median(shifts))
-
-    def belongs(d: Drawing) -> bool:
-        """A drawing added later may share the canvas and nothing else."""
-        astray = abs(d.shape.box.centre_y * scale + dy - d.usual.centre_y)
-        return astray < 330 and abs(np.log(d.own_scale / scale)) < (0.55 if d.is_gauge else 1.1)
-
-    return {d.char: _placement(d, scale, dy) for d in group if belongs(d)}
-
-
-def _by_character(group: list[Drawing], known_heights: Mapping[str, float]) -> dict[str, Placement]:
-    common = _common_scale(group)
-    if common and common[1] > 1.22:  # a is as tall as A: each was enlarged to fill its canvas
-        common = None
-    short = [height for char, height in known_heights.items() if char in X_HIGH]
-    x_ratio = (
-        float(np.median(short)) / _USUAL_X_HEIGHT_UNITS if short else common[1] if common else 1.0
+    return _Size(
+        scale, scale / float(np.median(short or [scale])), float(np.percentile(misfits, 70))
     )
-    placed = {}
-    for drawing in group:
-        box, usual = drawing.shape.box, drawing.usual
-        x_high = drawing.char.islower() and usual.top < 1.1 * _USUAL_X_HEIGHT_UNITS
-        top = usual.top * (x_ratio if x_high else 1.0)
-        scale = drawing.own_scale * (top - usual.bottom) / usual.height
-        leeway = (
-            0.1
-            if drawing.char in X_HIGH + "ABCDEFGHIKLMNOPRSTUVWXYZ"
-            else 0.25
-            if drawing.is_gauge
-            else 0.7
-        )
-        if common and abs(np.log(scale / common[0])) < leeway:
-            scale = common[0]
-        if is_wide(drawing.char) or (not drawing.is_gauge and abs(usual.bottom) > 30):
-            dy = usual.centre_y - box.centre_y * scale
-        elif usual.bottom < _DESCENDER_UNITS and (drawing.char != "J" or box.height * scale > 800):
-            dy = top - box.top * scale
-        else:
-            dy = max(usual.bottom, -12) - box.bottom * scale
-        placed[drawing.char] = _placement(drawing, scale, dy)
-    return placed
+
+
+def _fill_their_canvas(group: list[Drawing]) -> bool:
+    """Whether each drawing was enlarged or cropped to fit, which hides how large it was."""
+    boxes = [drawing.shape.box for drawing in group]
+    for sides in ([box.height for box in boxes], [max(box.width, box.height) for box in boxes]):
+        if min(sides) > 0.94 * max(sides) and min(sides) > 0.7 * group[0].canvas_height_px:
+            return True
+    return False
+
+
+def _on_shared_canvas(group: list[Drawing], size: _Size, wide: bool) -> dict[str, Placement]:
+    scale = size.scale
+    # A drawing that was added later may share the canvas and nothing else.
+    group = [d for d in group if abs(np.log(d.own_scale / scale)) < (0.75 if d.is_gauge else 1.1)]
+    gauges = [drawing for drawing in group if drawing.is_gauge]
+    if wide:
+        shifts = [d.usual.centre_y - d.shape.box.centre_y * scale for d in gauges]
+    else:
+        standing = (d for d in gauges if d.usual.bottom > _DESCENDER_UNITS and d.char != "f")
+        shifts = [d.usual.bottom - d.shape.box.bottom * scale for d in standing]
+    dy = float(np.median(shifts or [0]))
+    off_centre = [abs(d.shape.box.centre_y / d.canvas_height_px - 0.5) for d in group]
+    on_a_line = bool(
+        shifts
+        and np.percentile(np.abs(np.subtract(shifts, dy)), 75) < _BOUNCE_UNITS
+        and np.percentile(off_centre, 90) > 0.012  # centring hides the baseline
+    )
+    return {
+        d.char: _placement(d, scale, dy)
+        if on_a_line and abs(d.shape.box.centre_y * scale + dy - d.usual.centre_y) < 330
+        else _stood(d, scale, size.x_ratio)
+        for d in group
+    }
+
+
+def _by_character(drawing: Drawing, x_ratio: float, common_scale: float | None) -> Placement:
+    usual = drawing.usual
+    scale = drawing.own_scale * (_top(drawing, x_ratio) - usual.bottom) / usual.height
+    # Some letters have one height in every font. Others, and marks most of all, vary.
+    steady = drawing.char in X_HIGH + "ABCDEFGHIKLMNOPRSTUVWXYZ"
+    leeway = 0.1 if steady else 0.25 if drawing.is_gauge else 0.7
+    if common_scale and abs(np.log(scale / common_scale)) < leeway:
+        scale = common_scale
+    return _stood(drawing, scale, x_ratio)
+
+
+def _top(drawing: Drawing, x_ratio: float) -> float:
+    x_high = drawing.char.islower() and drawing.usual.top < 1.1 * _USUAL_X_HEIGHT_UNITS
+    return drawing.usual.top * (x_ratio if x_high else 1.0)
+
+
+def _stood(drawing: Drawing, scale: float, x_ratio: float) -> Placement:
+    """At the height where such a character belongs."""
+    box, usual = drawing.shape.box, drawing.usual
+    if is_wide(drawing.char) or (not drawing.is_gauge and abs(usual.bottom) > 30):
+        dy = usual.centre_y - box.centre_y * scale
+    elif usual.bottom < _DESCENDER_UNITS:  # hung from its top, unless it has no tail to hang
+        dy = min(_top(drawing, x_ratio) - box.top * scale, -box.bottom * scale)
+    else:
+        dy = max(usual.bottom, -12) - box.bottom * scale
+    return _placement(drawing, scale, dy)
+
+
+def _placement(drawing: Drawing, scale: float, dy: float) -> Placement:
+    return Placement(scale, drawing.usual.centre_x - drawing.shape.box.centre_x * scale, dy)

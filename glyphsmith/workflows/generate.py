@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from glyphsmith.charsets import is_wide
-from glyphsmith.field import field_of, shape_of
+from glyphsmith.field import field_of, resized, shape_of
 from glyphsmith.fit import guard
 from glyphsmith.fit.align import aligned_pair, astray_share
 from glyphsmith.fit.choose import Content, FittedFace
@@ -54,7 +54,9 @@ class Maker:
         if self.style is None:
             return [content.shape for content in contents]
         guides = np.stack([field_of(content.shape) for content in contents])
-        changes = self.stylist.changes(guides, self.style)
+        coarse = np.stack([resized(guide) for guide in guides])
+        wanted = self.stylist.changes(coarse, self.style)
+        changes = np.stack([guard.limited(*pair) for pair in zip(wanted, coarse, strict=True)])
         shapes = [content.shape if content.frozen else None for content in contents]
         for strength in guard.NETWORK_STRENGTHS:
             if pending := [index for index, shape in enumerate(shapes) if shape is None]:

@@ -1,0 +1,98 @@
+"""Invented stroke ends: flared, wedged, pointed or cut at an angle."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from glyphsmith.plane import compiled, cross, dot, length, ring_turns, unit
+from glyphsmith.shape import Shape
+
+_STEP_UNITS = 14.0
+_BEND, _CORNER, _END_TURN = 0.16, 0.6, 2.45
+"""Turns in radians: at a vertex that is not flat, at a corner, and around a whole stroke end."""
+
+
+class Terminals(NamedTuple):
+    """Amounts are shares of the stroke width. Directions are those in which an end points."""
+
+    flare: float
+    """How much wider every end is. At -1 it comes to a point."""
+    toward: complex
+    """More flare for ends that point this way, and less for those that point away."""
+    along: complex
+    """The same for both ends of strokes along an axis, given as twice its angle."""
+    length: float
+    hollow: float
+    """1 for straight sides, and more for concave ones."""
+    skew: float
+    """The tangent of the angle by which the cut is turned."""
+
+    @staticmethod
+    def random(rng: np.random.Generator) -> "Terminals":
+        def bias(chance: float) -> complex:
+            way = np.exp(2j * np.pi * rng.random())
+            return complex(rng.uniform(0.2, 0.8) * way * (rng.random() < chance))
+
+        return Terminals(
+            flare=float(rng.uniform(-0.8, 0.8)) * (rng.random() < 0.7),
+            toward=bias(0.5),
+            along=bias(0.25),
+            length=float(np.exp(rng.uniform(0.1, 1.9))),
+            hollow=float(rng.uniform(1, 2.5)),
+            skew=float(rng.uniform(-0.9, 0.9)) * (rng.random() < 0.35),
+        )
+
+
+def with_terminals(shape: Shape, stroke_units: float, terminals: Terminals) -> Shape:
+    """Edges may cross afterwards."""
+    rings = shape.subdivided(_STEP_UNITS).rings()
+    return Shape.of_rings(_reshaped(ring, stroke_units, terminals) for ring in rings)
+
+
+@compiled
+def _side(ring: np.ndarray, turns: np.ndarray, at: int, step: int) -> float:
+    """How much of the side that leaves a stroke end belongs to that end."""
+    walked = turned = 0.0
+    for _ in range(len(ring)):
+        walked += length(ring[(at + step) % len(ring)] - ring[at])
+        at = (at + step) % len(ring)
+        turned += turns[at]
+        if abs(turns[at]) > _CORNER or abs(turned) > 1.1:
+            break
+    return walked * (0.65 if turns[at] > _BEND else 1.0)
+
+
+@compiled
+def _reshaped(ring: np.ndarray, stroke: float, style: Terminals) -> np.ndarray:
+    count, turns, made = len(ring), ring_turns(ring), ring.copy()
+    first = start = int(np.argmin(turns)) + 1
+    while first < start + count:
+        last, turned, across = first, turns[first % count], 0.0
+        while turns[first % count] > _BEND and across < 2.2 * stroke:
+            turn = turns[(last + 1) % count]
+            if turn < -_BEND or (turned > _END_TURN and (turn < _BEND or turned > 3)):
+                break
+            across += length(ring[(last + 1) % count] - ring[last % count])
+            last, turned = last + 1, turned + turn
+        if not (_END_TURN < turned < 4 and across < 2.2 * stroke):
+            first += 1
+            continue
+        right, left = ring[first % count], ring[last % count]
+        way = unit(unit(right - ring[(first - 1) % count]) + unit(left - ring[(last + 1) % count]))
+        half = max(cross(way, left - right) / 2, 1e-3)
+        sides = _side(ring, turns, first % count, -1), _side(ring, turns, last % count, 1)
+        flare = style.flare + dot(style.toward, way) + dot(style.along, way * way)
+        move = way * complex(style.skew, min(max(flare, -0.85), 1.0))
+        move *= min(1.0, min(sides) / (2.2 * half))
+        for at in range(first, last + 1):
+            made[at % count] += move * cross(way, ring[at % count] - (left + right) / 2)
+        for side in range(2):
+            at, step, walked = (last if side else first) % count, 2 * side - 1, 0.0
+            reach = min(sides[side], 2 * half * style.length)
+            while walked < reach:
+                walked += length(ring[(at + step) % count] - ring[at])
+                at = (at + step) % count
+                made[at] += move * step * half * math.pow(max(1 - walked / reach, 0), style.hollow)
+        first = last + 1
+    return made
