@@ -8,21 +8,24 @@ from glyphsmith.errors import GlyphsmithError
 if TYPE_CHECKING:
     from glyphsmith.workflows.assemble import assemble
     from glyphsmith.workflows.build_dataset import DatasetResult, build_dataset
+    from glyphsmith.workflows.evaluate import Evaluation, evaluate
     from glyphsmith.workflows.finish import FontResult
     from glyphsmith.workflows.make_font import make_font
     from glyphsmith.workflows.train import TrainResult, train
 
 __all__ = [
     "DatasetResult",
+    "Evaluation",
     "FontResult",
     "GlyphsmithError",
     "TrainResult",
     "assemble",
     "build_dataset",
+    "evaluate",
     "make_font",
     "train",
 ]
-_RESULT_MODULES = {"DatasetResult": "build_dataset", "FontResult": "finish", "TrainResult": "train"}
+_RESULT_MODULES = {"DatasetResult": "build_dataset", "Evaluation": "evaluate", "FontResult": "finish", "TrainResult": "train"}
 
 
 def __getattr__(name: str) -> Any:

@@ -97,6 +97,17 @@ def main() -> None:
 @click.option("--text-file", type=_PATH, help="The same, from a UTF-8 file.")
 @click.option("--model", type=_PATH, help="A run folder or model file to use as the generator.")
 @click.option(
+    "--content-font",
+    "content_fonts",
+    multiple=True,
+    type=_PATH,
+    help="Take the skeletons of made glyphs from this font, where it has them.",
+)
+@click.option("--weight", default=1.0, help="Multiplies the stroke width of made glyphs.")
+@click.option("--slant", default=0.0, help="Leans made glyphs by this many more degrees.")
+@click.option("--width", default=1.0, help="Multiplies the width of made glyphs.")
+@click.option("--strength", default=1.0, help="Multiplies the generator's change. 0 is fitting alone.")
+@click.option(
     "--seed", type=_SEED, default=0, help="Picks the samples that the generator attends to."
 )
 @_tracer_option
@@ -126,6 +137,27 @@ def assemble(**options: Any) -> None:
     with _working() as progress:
         result = glyphsmith.assemble(**options, progress=progress)
     _summarise(result, "their images are blank")
+
+
+@main.command()
+@click.argument("sources", metavar="FONT_OR_FOLDER...", nargs=-1, required=True, type=_PATH)
+@click.option("-o", "--output", required=True, type=_PATH, help="The report folder to write.")
+@click.option("--model", type=_PATH, help="A run folder or model file to use as the generator.")
+@click.option("--samples", help="The characters to give as samples.  [default: A-Z and a-z]")
+@click.option("--scripts", help="Any of han,kana,hangul,cyrillic,greek,latin.  [default: all]")
+@click.option("--glyphs", type=click.IntRange(1), default=128, help="Glyphs to score in each script.")
+@click.option("--dino", default="facebook/dinov2-small", help="The hub name or folder of DINOv2.")
+def evaluate(**options: Any) -> None:
+    """Remake fonts that the model never saw from their Latin, and score the result.
+
+    Needs the [evaluate] extra.
+    """
+    with _working() as progress:
+        result = glyphsmith.evaluate(**options, progress=progress)
+    for name, reason in result.skipped.items():
+        click.echo(f"Skipped {name}: it {reason}.", err=True)
+    click.echo(result.table)
+    click.echo(f"Wrote {result.path}.")
 
 
 @main.command("build-dataset")

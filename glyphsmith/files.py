@@ -3,7 +3,7 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -11,6 +11,10 @@ from glyphsmith.errors import GlyphsmithError
 
 StrPath = str | os.PathLike[str]
 _SCRATCH_PREFIX = ".glyphsmith-"
+
+
+def listed(paths: StrPath | Iterable[StrPath]) -> list[Path]:
+    return [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths))
 
 
 @contextmanager

@@ -15,7 +15,16 @@ from fontTools.pens.transformPen import TransformPen
 from fontTools.ttLib import TTCollection, TTFont
 from joblib import Parallel, delayed
 
-from glyphsmith.charsets import ASCII, GREEK, RUSSIAN, is_blank, is_wide, language_characters, span
+from glyphsmith.charsets import (
+    ASCII,
+    GREEK,
+    RUSSIAN,
+    is_blank,
+    is_wide,
+    language_characters,
+    span,
+    training_scripts,
+)
 from glyphsmith.frame import IDEOGRAPH_MIDDLE_UNITS, UNITS_PER_EM
 from glyphsmith.raster.face import Face
 from pipelines import ASSETS, ROOT, packaged_font
@@ -23,6 +32,8 @@ from pipelines import ASSETS, ROOT, packaged_font
 FOLDER = ASSETS / "faces"
 LATIN = ASCII + span(0xA1, 0xAC) + span(0xAE, 0x17F) + "‐–—‘’‚“”„†‡•…‰‹›€™−₽№"
 ALPHABET = LATIN + span(0x1CD, 0x1DC) + span(0x386, 0x3CE) + GREEK + span(0x400, 0x45F) + "Ґґ"
+KOREAN = training_scripts()["hangul"] + GREEK
+"""From KS X 1001. Its Greek is that of the fallback font in `evaluate`."""
 
 # Name: source file. The name's first word is the genre, which links alphabets to CJK faces.
 # The sources' own names are not used, because some are reserved.
@@ -77,6 +88,7 @@ LATIN_ONLY = {
 # Name: the sources of its Chinese and its Japanese forms.
 CJK = {
     "sans-cjk": ("NotoSansCJK-Regular.ttc", "NotoSansCJK-Regular.ttc"),
+    "sans-cjk-light": ("NotoSansCJK-Thin.ttc", "NotoSansCJK-Thin.ttc"),
     "sans-cjk-black": ("NotoSansCJK-Black.ttc", "NotoSansCJK-Black.ttc"),
     "serif-cjk": ("NotoSerifCJK-Regular.ttc", "NotoSerifCJK-Regular.ttc"),
     "serif-cjk-bold": ("NotoSerifCJK-Bold.ttc", "NotoSerifCJK-Bold.ttc"),
@@ -98,6 +110,10 @@ def source_font(file: str, region: str = "") -> tuple[TTFont, Face]:
         families = [font["name"].getBestFamilyName() for font in TTCollection(path, lazy=True)]
         index = next(n for n, family in enumerate(families) if family.endswith(f"CJK {region}"))
     return TTFont(path, fontNumber=index, lazy=True), Face(path.read_bytes(), index)
+
+
+def family(file: str) -> str:
+    return str(source_font(file, "SC")[0]["name"].getBestFamilyName())
 
 
 def notice(file: str) -> str:
@@ -184,7 +200,7 @@ def alphabet_entry(name: str, file: str, chars: str) -> dict[str, object]:
     return {
         "name": name,
         "files": files,
-        "sources": [file],
+        "families": [family(file)],
         "notices": [notice(file)],
         "quirky": name.endswith(QUIRKY),
     }
@@ -205,11 +221,12 @@ def cjk_entry(name: str, chinese_file: str, japanese_file: str) -> dict[str, obj
     files = {
         "zh": write_subset(chinese_file, "SC", base, f"{name}-zh"),
         "ja": write_subset(japanese_file, "JP", own, f"{name}-ja"),
+        "ko": write_subset(chinese_file, "KR", set(KOREAN), f"{name}-ko"),
     }
     return {
         "name": name,
         "files": files,
-        "sources": sorted({chinese_file, japanese_file}),
+        "families": sorted({family(chinese_file), family(japanese_file)}),
         "notices": sorted({notice(chinese_file), notice(japanese_file)}),
     }
 

@@ -13,8 +13,8 @@ from pathlib import Path
 import glyphsmith
 from glyphsmith.charsets import training_scripts
 from glyphsmith.raster.face import Face
+from glyphsmith.raster.images import glyph_image, write_style
 from pipelines import DOWNLOADS, ROOT, packaged_font
-from pipelines.examples import glyph_image, write_style
 
 
 def report(label: str, *arguments: object, **environment: str) -> None:

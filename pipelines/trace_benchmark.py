@@ -31,9 +31,9 @@ from glyphsmith.outline.curves import rounded
 from glyphsmith.outline.potrace import trace_bitmap
 from glyphsmith.outline.trace import trace
 from glyphsmith.raster.face import Face
+from glyphsmith.raster.images import glyph_image
 from glyphsmith.shape import Shape
 from pipelines import FAMILIES, ROOT, packaged_font
-from pipelines.examples import glyph_image
 
 HAN_GLYPHS, PICTURED, PICTURED_FONT = 40, "永鬱あЖg", "BIZUDPMincho-Regular.ttf"
 _BASELINE = -120j

@@ -6,11 +6,11 @@ import cv2
 import numpy as np
 from skimage.morphology import skeletonize
 
-from glyphsmith.dataset.terminals import Terminals, with_terminals
 from glyphsmith.field import field_of, shape_of
 from glyphsmith.fit.match import Fit, pen_for
 from glyphsmith.fit.operators import Pen, pushed, redrawn_edge
 from glyphsmith.fit.profile import Profile
+from glyphsmith.fit.terminals import Terminals, with_terminals
 from glyphsmith.frame import SIDE_UNITS, enclose
 from glyphsmith.shape import Shape
 

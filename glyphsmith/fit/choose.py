@@ -1,6 +1,6 @@
 """Choosing the content faces for a set of samples, and drawing any character from them."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -9,17 +9,25 @@ import numpy as np
 from glyphsmith.charsets import is_wide
 from glyphsmith.fit import guard
 from glyphsmith.fit.library import ContentFace, content_faces
-from glyphsmith.fit.match import Fit, fit_ideographs, fit_letters, fitted_letter, fitted_square
+from glyphsmith.fit.match import (
+    Adjustments,
+    Fit,
+    fit_ideographs,
+    fit_letters,
+    fitted_letter,
+    fitted_square,
+)
 from glyphsmith.fit.operators import Pen, redrawn_edge
 from glyphsmith.fit.profile import TELLING_LETTERS, Profile, profile_of
 from glyphsmith.frame import UNITS_PER_EM, Placement, enclose
 from glyphsmith.shape import Shape
 
-_PROFILED_SAMPLES = 24
+_PROFILED_SAMPLES, _MOST_REFERENCES = 24, 64
 _IDEOGRAPHS_TO_LEAD = 6
 """With fewer among letters, they are taken as mended glyphs and not as the style."""
 _VOTING_FACES = 3
 _QUIRK_COST = 0.15
+_AUTOMATIC = Adjustments()
 
 
 @dataclass(frozen=True)
@@ -42,8 +50,10 @@ class FittedFace:
     face: ContentFace
     fit: Fit
     lowercase_fit: Fit
+    adjustments: Adjustments
 
     def fit_for(self, char: str) -> Fit:
+        """The fit to the samples, without the user's adjustments."""
         return self.lowercase_fit if char.islower() else self.fit
 
     def content(self, char: str, language: str = "") -> Content:
@@ -56,9 +66,9 @@ class FittedFace:
             return Content(source.placed(placement), placement.inverse(), square, frozen=True)
         for strength in guard.PEN_STRENGTHS:
             if square:
-                moved, pen = fitted_square(self.fit, source, strength)
+                moved, pen = fitted_square(self.adjustments.on(self.fit), source, strength)
             else:
-                moved, pen = fitted_letter(self.fit_for(char), source, strength)
+                moved, pen = fitted_letter(self.adjustments.on(self.fit_for(char)), source, strength)
             placement = enclose(moved.box.grown(max(pen.grow_x_units, pen.grow_y_units, 0)))
             scaled = Pen(*(placement.scale * amount for amount in pen))
             moved = moved.placed(placement)
@@ -71,18 +81,25 @@ class FittedFace:
 class FittedStyle:
     """The content faces, ranked by likeness to the samples and matched to them."""
 
-    def __init__(self, samples: Mapping[str, Shape]) -> None:
-        letters, ideographs = (_telling(samples, wide) for wide in (False, True))
+    def __init__(self, samples: Mapping[str, Shape], own: Sequence[ContentFace] = (), adjustments: Adjustments = _AUTOMATIC) -> None:
+        """The user's `own` faces come before all others, whatever they look like."""
+        self._own, self.adjustments = own, adjustments
+        letters, ideographs = (telling(samples, wide, _PROFILED_SAMPLES) for wide in (False, True))
         if not letters and not ideographs:
             letters = dict(samples)
         if letters and len(ideographs) < min(_IDEOGRAPHS_TO_LEAD, len(letters)):
             ideographs = {}
-        self.references = list(letters | ideographs)
-        """The samples that say most about the style, the best first."""
+        self.samples = samples
         self._letters = profile_of(letters) if letters else None
         self._ideographs = profile_of(ideographs) if ideographs else None
         self.profile: Profile = self._letters or profile_of(ideographs)
         self._fit_cjk = cache(self._make_cjk_fit)
+
+    def references(self, face: ContentFace) -> dict[str, Shape]:
+        """The samples that show how this face should be restyled, the most telling first."""
+        wide = self._ideographs is not None and face.is_cjk
+        chosen = telling(self.samples, wide, _MOST_REFERENCES)
+        return {char: shape for char, shape in chosen.items() if char in face}
 
     def faces_for(self, chars: Iterable[str]) -> dict[FittedFace, list[str]]:
         """Give each character to the likest face that has it, if any has."""
@@ -95,6 +112,7 @@ class FittedStyle:
     def _candidates(self, char: str) -> Iterator[FittedFace]:
         if not is_wide(char):
             yield from self.alphabets
+        yield from (self._fit_cjk(face) for face in self._own if face.is_cjk)
         yield self.cjk
         yield from (self._fit_cjk(face) for face in content_faces() if face.is_cjk and char in face)
 
@@ -117,9 +135,11 @@ class FittedStyle:
             ranking = sorted(plainest, key=lambda e: _weight_gap(self.profile, e[2])) + ranking
         # What the best face lacks comes from its own genre, so that the font stays of one kind.
         ranking = sorted(ranking, key=lambda entry: entry[1].genre != ranking[0][1].genre)
+        chars = self._letters.glyphs if self._letters else ()
+        own = [(0.0, face, face.profile(chars)) for face in self._own if not face.is_cjk]
         return [
-            FittedFace(face, *(fit_letters(self.profile, profile, case) for case in (False, True)))
-            for _, face, profile in ranking
+            FittedFace(face, fit_letters(self.profile, profile, False), fit_letters(self.profile, profile, True), self.adjustments)
+            for _, face, profile in own + ranking
         ]
 
     @cached_property
@@ -134,13 +154,13 @@ class FittedStyle:
             votes[face.genre] += distance**-6
         genre = max(votes, key=lambda genre: votes[genre])
         fitted = (self._fit_cjk(face) for face in faces if face.genre == genre)
-        return min(fitted, key=lambda fitted: _ideograph_weight_gap(fitted.fit))
+        return min(fitted, key=lambda fitted: _ideograph_weight_gap(self.adjustments.on(fitted.fit)))
 
     def _make_cjk_fit(self, face: ContentFace) -> FittedFace:
         style = self._ideographs or self.profile
         comparable = self._ideographs is not None and any(char in face for char in style.glyphs)
         fit = fit_ideographs(style, face.profile(style.glyphs, not comparable))
-        return FittedFace(face, fit, fit)
+        return FittedFace(face, fit, fit, self.adjustments)
 
 
 def _weight_gap(style: Profile, face: Profile) -> float:
@@ -151,11 +171,12 @@ def _ideograph_weight_gap(fit: Fit) -> float:
     return abs(float(np.log(fit.stroke_ratio[0] / fit.width_ratio)))
 
 
-def _telling(samples: Mapping[str, Shape], wide: bool) -> dict[str, Shape]:
+def telling(samples: Mapping[str, Shape], wide: bool, most: int) -> dict[str, Shape]:
+    """The letters, or the full-width characters, that say most about a style, the best first."""
     chars = [char for char in sorted(samples) if char.isalnum() and is_wide(char) == wide]
     chars.sort(
         key=lambda char: (
             TELLING_LETTERS.find(char) if char in TELLING_LETTERS else 99 + char.isdigit()
         )
     )
-    return {char: samples[char] for char in chars[:_PROFILED_SAMPLES]}
+    return {char: samples[char] for char in chars[:most]}

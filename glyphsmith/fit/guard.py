@@ -8,7 +8,7 @@ from glyphsmith.shape import Shape
 PEN_STRENGTHS = (1.0, 0.85, 0.7, 0.5, 0.25, 0.0)
 NETWORK_STRENGTHS = (1.0, 0.6, 0.3)
 """A harmed glyph is tried again at each strength in turn."""
-_COUNTER_AREA_UNITS = 2000.0
+COUNTER_AREA_UNITS = 2000.0
 _SPECK_AREA_UNITS = 120.0
 _CRUMB_AREA_UNITS = 700.0
 _THINNEST_DEPTH_UNITS = 7.0
@@ -39,7 +39,7 @@ def pen_did_harm(before: Shape, after: Shape) -> bool:
     if not pieces:
         return True
     if after.areas.sum() > before.areas.sum():
-        return counters < _counted(before, -1, _COUNTER_AREA_UNITS)
+        return counters < _counted(before, -1, COUNTER_AREA_UNITS)
     # Thinning also parts strokes that only touched, which is harmless if it leaves no crumbs.
     crumbs = int(((after.areas > 0) & (after.areas < _CRUMB_AREA_UNITS)).sum())
     crumbled = pieces > _counted(before, 1, 0) and crumbs > 0

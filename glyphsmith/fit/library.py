@@ -4,9 +4,11 @@ import json
 import threading
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
+from itertools import chain, islice
 
 from glyphsmith import assets
+from glyphsmith.charsets import training_scripts
 from glyphsmith.fit.profile import Profile, cap_scale, profile_of
 from glyphsmith.raster.face import Face, unpacked
 from glyphsmith.shape import Shape
@@ -20,7 +22,8 @@ class ContentFace:
     name: str
     files: dict[str, str]
     """For a CJK face, the file of each language's forms. A later one holds only what differs."""
-    sources: list[str]
+    families: list[str]
+    """Those that it was taken from."""
     notices: list[str]
     quirky: bool = False
     """Whether its letters have traits that should not reach a style that lacks them."""
@@ -35,22 +38,22 @@ class ContentFace:
     def is_cjk(self) -> bool:
         return "" not in self.files
 
-    def _holder(self, char: str, language: str) -> tuple[Face, int] | None:
+    def holder(self, char: str, language: str) -> tuple[Face, int] | None:
+        """The file that has the character in the language's form, and the glyph in it."""
         for region in sorted(self.files, key=lambda region: region != language):
             with self._lock:
                 if region not in self._opened:
-                    self._opened[region] = Face(
-                        unpacked((assets.FACES / self.files[region]).read_bytes())
-                    )
+                    data = (assets.FACES / self.files[region]).read_bytes()
+                    self._opened[region] = Face(unpacked(data))
             if glyph_id := self._opened[region].glyph_id(char):
                 return self._opened[region], glyph_id
         return None
 
     def __contains__(self, char: str) -> bool:
-        return self._holder(char, "") is not None
+        return self.holder(char, "") is not None
 
     def advance_units(self, char: str, language: str = "") -> float:
-        holder = self._holder(char, language)
+        holder = self.holder(char, language)
         return holder[0].advance_units(holder[1]) if holder else 0.0
 
     def shape(self, char: str, language: str = "") -> Shape:
@@ -59,19 +62,27 @@ class ContentFace:
         return shape if self.is_cjk else shape.scaled(_cap_scale(self), _cap_scale(self))
 
     def _unscaled(self, char: str, language: str) -> Shape:
-        holder = self._holder(char, language)
+        holder = self.holder(char, language)
         if holder is None:
             raise KeyError(char)
         return holder[0].shape(holder[1])
 
     def profile(self, chars: Iterable[str], with_heights: bool = True) -> Profile:
         wanted = dict.fromkeys([*chars, *(_ALWAYS_PROFILED if with_heights else "")])
-        return profile_of({char: self.shape(char) for char in wanted if char in self})
+        held = [char for char in wanted if char in self]
+        return profile_of({char: self.shape(char) for char in held or self.gauges})
+
+    @cached_property
+    def gauges(self) -> list[str]:
+        """Some of its characters, to measure it by where it lacks those of the samples."""
+        scripts = ("han", "hangul", "kana") if self.is_cjk else ("latin", "cyrillic", "greek")
+        chars = chain.from_iterable(training_scripts()[script] for script in scripts)
+        return list(islice(filter(self.__contains__, chars), 12))
 
 
 @cache
 def _cap_scale(face: ContentFace) -> float:
-    return cap_scale({char: face._unscaled(char, "") for char in "HET"})
+    return cap_scale({char: face._unscaled(char, "") for char in "HET" if char in face})
 
 
 @cache

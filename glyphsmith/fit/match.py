@@ -1,7 +1,9 @@
 """Redrawing a content face with the slant, proportions and strokes of a style."""
 
+import math
 import string
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -37,6 +39,22 @@ class Fit:
     """Descender, baseline, x-height and ascender of the face's lowercase, and of the style's."""
     square_gain: tuple[float, float] = (1.0, 1.0)
     """A further stroke ratio for glyphs in the ideograph's square."""
+
+
+class Adjustments(NamedTuple):
+    """A user's changes to the automatic fit."""
+
+    weight: float = 1.0
+    slant_degrees: float = 0.0
+    width: float = 1.0
+
+    def on(self, fit: Fit) -> Fit:
+        return replace(
+            fit,
+            slope=math.tan(math.atan(fit.slope) + math.radians(self.slant_degrees)),
+            stroke_ratio=fit.stroke_ratio * self.weight,
+            width_ratio=fit.width_ratio * self.width,
+        )
 
 
 def fit_strokes(style: Profile, face: Profile) -> Fit:

@@ -62,9 +62,17 @@ class Enlarger:
 
 
 class Style(NamedTuple):
+    network: Generator
     code: StyleCode
     strength: float
     """The share of the generator's change that is applied."""
+
+    @torch.inference_mode()
+    def changes(self, fields: np.ndarray) -> np.ndarray:
+        """What the style adds to (n, 64, 64) content fields."""
+        content = _tensor(fields)[None]
+        change = (self.network(content, self.code) - content)[0]
+        return change.numpy() * (REACH_UNITS * self.strength)
 
 
 class Stylist:
@@ -80,7 +88,7 @@ class Stylist:
         pairs = _tensor(rng.permutation(references))
         code = self._network.encode_style(pairs[None])
         noise = torch.from_numpy(rng.normal(1, _STYLE_NOISE, tuple(code.vector.shape))).float()
-        return Style(code._replace(vector=code.vector * noise), self._earned_strength(pairs))
+        return Style(self._network, code._replace(vector=code.vector * noise), self._earned_strength(pairs))
 
     def _earned_strength(self, pairs: torch.Tensor) -> float:
         """How far to trust the generator, judged on references that it is not shown."""
@@ -100,10 +108,3 @@ class Stylist:
             _STRENGTHS
         )
         return max(_LEAST_STRENGTH, _STRENGTHS[int(shares.argmin())])
-
-    @torch.inference_mode()
-    def changes(self, fields: np.ndarray, style: Style) -> np.ndarray:
-        """What the style adds to (n, 64, 64) content fields."""
-        content = _tensor(fields)[None]
-        change = (self._network(content, style.code) - content)[0]
-        return change.numpy() * (REACH_UNITS * style.strength)

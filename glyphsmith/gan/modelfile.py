@@ -24,6 +24,7 @@ NETWORKS: dict[str, Callable[[NetworkSettings], nn.Module]] = {
     "upscaler": Upscaler,
 }
 _HEADER_KEY = "glyphsmith"
+_MODEL_REMEDY = f"Give --model a folder that `glyphsmith train` wrote, or the {MODEL_NAME} in it."
 _Network = TypeVar("_Network", bound=nn.Module)
 
 
@@ -68,14 +69,22 @@ def encoded_model(network: Any, architecture: str, training: Mapping[str, Any]) 
 
 
 def load_model(run_or_file: Path, expected: type[_Network]) -> _Network:
-    path = run_or_file / MODEL_NAME if run_or_file.is_dir() else run_or_file
-    remedy = f"Give --model a folder that `glyphsmith train` wrote, or the {MODEL_NAME} in it."
+    path, remedy = _model_path(run_or_file), _MODEL_REMEDY
     with opened(path, "model", remedy) as (weights, header), torch.device("meta"):
         network = NETWORKS[header["architecture"]](NetworkSettings(**header["settings"]))
         network.load_state_dict({name: t.float() for name, t in weights.items()}, assign=True)
     if not isinstance(network, expected):
         raise GlyphsmithError(f"{path} holds no {expected.__name__.lower()}. {remedy}")
     return channels_last(network).eval().requires_grad_(False)
+
+
+def trained_families(run_or_file: Path) -> list[str]:
+    with opened(_model_path(run_or_file), "model", _MODEL_REMEDY) as (_, header):
+        return [font["family"] for font in header["training"]["fonts"]]
+
+
+def _model_path(run_or_file: Path) -> Path:
+    return run_or_file / MODEL_NAME if run_or_file.is_dir() else run_or_file
 
 
 def channels_last(module: Any) -> Any:

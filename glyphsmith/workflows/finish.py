@@ -37,6 +37,8 @@ class FontResult:
     guarded: str = ""
     """Characters that the generator harmed, and that are the fitted content glyph instead."""
     content_faces: tuple[str, ...] = ()
+    effects: tuple[str, ...] = ()
+    """Those that were found in the samples, such as "pixels" or "outline"."""
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from glyphsmith.charsets import is_wide
+from glyphsmith.effects.search import Effects
 from glyphsmith.field import field_of, resized, shape_of
 from glyphsmith.fit import guard
 from glyphsmith.fit.align import aligned_pair, astray_share
-from glyphsmith.fit.choose import Content, FittedFace
+from glyphsmith.fit.choose import Content, FittedFace, FittedStyle
 from glyphsmith.gan.inference import Enlarger, Style, Stylist
 from glyphsmith.glyph import Outline
 from glyphsmith.shape import Shape
@@ -32,8 +33,9 @@ class Maker:
 
     face: FittedFace
     style: Style | None
-    """None if the face has none of the samples' characters, which leaves it just fitted."""
-    stylist: Stylist
+    """None leaves the glyphs just fitted."""
+    strength: float
+    effects: Effects
     enlarger: Enlarger
     trace: Tracer
 
@@ -42,12 +44,16 @@ class Maker:
         shapes = self._restyled(contents)
         return {
             char: Made(
-                self.trace((shape or content.shape).placed(content.to_font), 0.0),
+                self.trace(self._finished(char, content, shape or content.shape), 0.0),
                 content.square,
                 shape is None,
             )
             for char, content, shape in zip(chars, contents, shapes, strict=True)
         }
+
+    def _finished(self, char: str, content: Content, shape: Shape) -> Shape:
+        shape = shape.placed(content.to_font)
+        return shape if content.frozen else self.effects.applied(char, shape, content.square)
 
     def _restyled(self, contents: list[Content]) -> list[Shape | None]:
         """None for a glyph that even the gentlest change harms."""
@@ -55,7 +61,7 @@ class Maker:
             return [content.shape for content in contents]
         guides = np.stack([field_of(content.shape) for content in contents])
         coarse = np.stack([resized(guide) for guide in guides])
-        wanted = self.stylist.changes(coarse, self.style)
+        wanted = self.strength * self.style.changes(coarse)
         changes = np.stack([guard.limited(*pair) for pair in zip(wanted, coarse, strict=True)])
         shapes = [content.shape if content.frozen else None for content in contents]
         for strength in guard.NETWORK_STRENGTHS:
@@ -67,14 +73,17 @@ class Maker:
         return shapes
 
 
-def encoded_style(
-    face: FittedFace, references: Mapping[str, Shape], stylist: Stylist, seed: int
-) -> Style | None:
+def learned_style(fitted: FittedStyle, face: FittedFace, stylist: Stylist, seed: int) -> Style | None:
+    """How the generator restyles this face. From ideographs alone, letters follow the CJK face."""
+    for shown in (face, fitted.cjk):
+        if references := fitted.references(shown.face):
+            break
+    else:
+        return None
     pairs = [
-        aligned_pair(face.face.shape(char), shape, face.fit_for(char), is_wide(char))
+        aligned_pair(shown.face.shape(char), shape, shown.fit_for(char), is_wide(char))
         for char, shape in references.items()
-        if char in face.face
     ]
     # A letter that the face builds otherwise, such as an a of one storey, says nothing of strokes.
     kept = max(min(len(pairs), _LEAST_REFERENCES), round(_KEPT_REFERENCES * len(pairs)))
-    return stylist.style(np.stack(sorted(pairs, key=astray_share)[:kept]), seed) if pairs else None
+    return stylist.style(np.stack(sorted(pairs, key=astray_share)[:kept]), seed)

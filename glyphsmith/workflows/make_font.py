@@ -6,10 +6,13 @@ from functools import partial
 from pathlib import Path
 
 from glyphsmith.charsets import is_blank, is_wide
+from glyphsmith.effects.search import effects_in
 from glyphsmith.errors import GlyphsmithError
-from glyphsmith.files import StrPath
+from glyphsmith.files import StrPath, listed
 from glyphsmith.fit.choose import FittedFace, FittedStyle
 from glyphsmith.fit.library import plain_shape
+from glyphsmith.fit.match import Adjustments
+from glyphsmith.fit.own_face import own_faces
 from glyphsmith.frame import UNITS_PER_EM
 from glyphsmith.gan.inference import Enlarger, ParallelMap, Stylist, on_all_cores
 from glyphsmith.glyph import Glyph, Outline
@@ -23,7 +26,9 @@ from glyphsmith.samples.ink import InkReader
 from glyphsmith.samples.placement import Drawing, placements, usual_box
 from glyphsmith.twins import drawing_for
 from glyphsmith.workflows.finish import Destination, FontResult, Tracer, blank_glyphs, tracer_named
-from glyphsmith.workflows.generate import BATCH, Made, Maker, encoded_style
+from glyphsmith.workflows.generate import BATCH, Made, Maker, learned_style
+
+_RANGES = {"weight": (0.3, 3), "slant": (-30, 30), "width": (0.5, 1.5), "strength": (0, 3)}
 
 
 def make_font(
@@ -35,6 +40,11 @@ def make_font(
     text: str | None = None,
     text_file: StrPath | None = None,
     model: StrPath | None = None,
+    content_fonts: StrPath | Iterable[StrPath] = (),
+    weight: float = 1.0,
+    slant: float = 0.0,
+    width: float = 1.0,
+    strength: float = 1.0,
     seed: int = 0,
     tracer: str = "glyphsmith",
     progress: Progress = silent,
@@ -43,36 +53,43 @@ def make_font(
 
     The font holds the drawings, and either ASCII with the characters of `langs` or just those of
     `text` and `text_file`. `model` is a run folder or model file to use as the generator.
+    `content_fonts` give the skeletons of the characters that they have. `weight`, `width` and
+    `strength` multiply the automatic result, and `slant` adds degrees to it.
     """
+    _check_ranges(weight=weight, slant=slant, width=width, strength=strength)
     request = Request.of(langs, text, text_file)
     images, ignored = glyph_images(Path(style))
     destination = Destination.checked(Path(style), output, name)
     stylist, enlarger = Stylist(None if model is None else Path(model)), Enlarger()
     trace = tracer_named(tracer)
+    own_content = [face for path in listed(content_fonts) for face in own_faces(path)]
 
     with on_all_cores() as parallel_map:
         progress("Reading the samples", 0, 1)
         drawn = _traced_samples(images, enlarger, trace, parallel_map)
         samples = {char: outline.flattened() for char, outline in drawn.items()}
         progress("Fitting the style", 0, 1)
-        fitted = FittedStyle(samples)
+        effects = effects_in(samples)
+        fitted = FittedStyle(effects.plain_samples, own_content, Adjustments(weight, slant, width))
         source_of = {
             c: drawing_for(c, drawn)
             for c in sorted(request.characters | set(drawn))
             if not is_blank(c)
         }
         plan = fitted.faces_for(sorted(set(source_of.values()) - set(drawn)))
-        references = {char: samples[char] for char in fitted.references}
-        makers = {
-            face: Maker(
-                face, encoded_style(face, references, stylist, seed), stylist, enlarger, trace
-            )
-            for face in plan
-        }
+
+        def maker(face: FittedFace) -> Maker:
+            # A pixel grid would swallow whatever the generator did.
+            idle = strength == 0 or effects.gridded
+            learned = None if idle else learned_style(fitted, face, stylist, seed)
+            return Maker(face, learned, strength, effects, enlarger, trace)
+
+        progress("Learning the style", 0, 1)
+        makers = dict(zip(plan, parallel_map(maker, plan), strict=True))
         made = _made(plan, makers, request, parallel_map, progress)
 
     gauges = {char: fitted.alphabets[0].content(char).in_font() for char in GAUGE_LETTERS}
-    spacing = Spacing.of(gauges | samples, fitted.profile.slope)
+    spacing = Spacing.of({**gauges, **effects.plain_samples}, fitted.profile.slope)
     own = {char: Made(outline, is_wide(char), False) for char, outline in drawn.items()} | made
     glyphs = {
         char: _spaced(char, own[source], spacing)
@@ -92,7 +109,15 @@ def make_font(
         missing="".join(char for char in source_of if char not in glyphs),
         guarded="".join(sorted(char for char, glyph in made.items() if glyph.guarded)),
         content_faces=tuple(face.face.name for face in plan),
+        effects=tuple(effect.name for effect in effects.chain),
     )
+
+
+def _check_ranges(**amounts: float) -> None:
+    for name, amount in amounts.items():
+        low, high = _RANGES[name]
+        if not low <= amount <= high:
+            raise GlyphsmithError(f"--{name} is {amount:g}. Give a number from {low} to {high}.")
 
 
 def _traced_samples(

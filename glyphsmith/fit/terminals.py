@@ -1,4 +1,4 @@
-"""Invented stroke ends: flared, wedged, pointed or cut at an angle."""
+"""Stroke ends: finding them, and making them flared, wedged, pointed or cut at an angle."""
 
 import math
 from typing import NamedTuple
@@ -50,6 +50,15 @@ def with_terminals(shape: Shape, stroke_units: float, terminals: Terminals) -> S
     return Shape.of_rings(_reshaped(ring, stroke_units, terminals) for ring in rings)
 
 
+def lengthened(shape: Shape, stroke_units: float, extra_units: float) -> Shape:
+    """With every free stroke end run on. Edges may cross afterwards."""
+    rings = shape.simplified(1.5).subdivided(_STEP_UNITS).rings()
+    for ring in rings:
+        for first, last, way in _ends(ring, ring_turns(ring), stroke_units):
+            ring[np.arange(first, last + 1) % len(ring)] += way * extra_units
+    return Shape.of_rings(rings)
+
+
 @compiled
 def _side(ring: np.ndarray, turns: np.ndarray, at: int, step: int) -> float:
     """How much of the side that leaves a stroke end belongs to that end."""
@@ -64,8 +73,9 @@ def _side(ring: np.ndarray, turns: np.ndarray, at: int, step: int) -> float:
 
 
 @compiled
-def _reshaped(ring: np.ndarray, stroke: float, style: Terminals) -> np.ndarray:
-    count, turns, made = len(ring), ring_turns(ring), ring.copy()
+def _ends(ring: np.ndarray, turns: np.ndarray, stroke: float) -> list[tuple[int, int, complex]]:
+    """The first and last vertex of each stroke end, and its direction. Indices may wrap."""
+    count, found = len(ring), []
     first = start = int(np.argmin(turns)) + 1
     while first < start + count:
         last, turned, across = first, turns[first % count], 0.0
@@ -75,11 +85,19 @@ def _reshaped(ring: np.ndarray, stroke: float, style: Terminals) -> np.ndarray:
                 break
             across += length(ring[(last + 1) % count] - ring[last % count])
             last, turned = last + 1, turned + turn
-        if not (_END_TURN < turned < 4 and across < 2.2 * stroke):
-            first += 1
-            continue
+        if _END_TURN < turned < 4 and across < 2.2 * stroke:
+            right = unit(ring[first % count] - ring[(first - 1) % count])
+            found.append((first, last, unit(right + unit(ring[last % count] - ring[(last + 1) % count]))))
+            first = last
+        first += 1
+    return found
+
+
+@compiled
+def _reshaped(ring: np.ndarray, stroke: float, style: Terminals) -> np.ndarray:
+    count, turns, made = len(ring), ring_turns(ring), ring.copy()
+    for first, last, way in _ends(ring, turns, stroke):
         right, left = ring[first % count], ring[last % count]
-        way = unit(unit(right - ring[(first - 1) % count]) + unit(left - ring[(last + 1) % count]))
         half = max(cross(way, left - right) / 2, 1e-3)
         sides = _side(ring, turns, first % count, -1), _side(ring, turns, last % count, 1)
         flare = style.flare + dot(style.toward, way) + dot(style.along, way * way)
@@ -94,5 +112,4 @@ def _reshaped(ring: np.ndarray, stroke: float, style: Terminals) -> np.ndarray:
                 walked += length(ring[(at + step) % count] - ring[at])
                 at = (at + step) % count
                 made[at] += move * step * half * math.pow(max(1 - walked / reach, 0), style.hollow)
-        first = last + 1
     return made

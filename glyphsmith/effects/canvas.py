@@ -1,0 +1,134 @@
+"""What all effects share: their interface, and fields around a glyph wherever it lies."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+import cv2
+import numpy as np
+
+from glyphsmith.field import field_of, shape_of
+from glyphsmith.fit.library import plain_shape
+from glyphsmith.fit.operators import Pen, redrawn_edge
+from glyphsmith.frame import (
+    CAP_HEIGHT_UNITS,
+    FINE_PX,
+    SIDE_UNITS,
+    TOP_UNITS,
+    UNITS_PER_EM,
+    Placement,
+    enclose,
+)
+from glyphsmith.shape import Shape
+
+PIXEL_UNITS = SIDE_UNITS / FINE_PX
+Samples = Mapping[str, Shape]
+_LEAST_PIECE_UNITS = 400.0
+
+
+class Effect(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def removed(self, sample: Shape) -> Shape:
+        """The plain letter under a sample. Empty if there is none."""
+
+    def applied(self, char: str, shape: Shape, square: bool) -> Shape:
+        """A `square` glyph keeps its place in the ideograph's square, and has little room."""
+
+
+@dataclass(frozen=True)
+class Canvas:
+    """Fields of shapes in font units, over a frame that is placed around one glyph."""
+
+    placement: Placement
+
+    @staticmethod
+    def around(shape: Shape, margin_units: float = 0.0) -> "Canvas":
+        return Canvas(enclose(shape.box.grown(margin_units)))
+
+    def field(self, shape: Shape, reach_units: float = 2 * PIXEL_UNITS) -> np.ndarray:
+        scale = self.placement.scale
+        return field_of(shape.placed(self.placement), FINE_PX, reach_units * scale) / scale
+
+    def shape(self, field: np.ndarray, level: float = 0.0) -> Shape:
+        return shape_of(field, level).simplified(0.25).placed(self.placement.inverse())
+
+    def sampled(self, field: np.ndarray, places: np.ndarray) -> np.ndarray:
+        """The field's nearest values to some places, which are complex numbers."""
+        scale, dx, dy = self.placement
+        framed = places * scale + complex(dx, dy)
+        at = np.array([TOP_UNITS - framed.imag, framed.real]) // PIXEL_UNITS
+        return field[tuple(at.clip(0, FINE_PX - 1).astype(int))]
+
+    def drawn(self, shape: Shape, pen: Pen) -> Shape:
+        scaled = Pen(*(self.placement.scale * amount for amount in pen))
+        return redrawn_edge(shape.placed(self.placement), scaled).placed(self.placement.inverse())
+
+    def closed(self, shape: Shape, radius_units: float) -> np.ndarray:
+        """The field of the shape with every gap filled that a disc of this radius cannot enter."""
+        reach = radius_units + 2 * PIXEL_UNITS
+        return self.field(self.shape(self.field(shape, reach), -radius_units), reach) - radius_units
+
+
+def regions(mask: np.ndarray) -> tuple[np.ndarray, range]:
+    """A label for each pixel, and the labels of the mask's connected parts."""
+    count, labels = cv2.connectedComponents(mask.astype(np.uint8), connectivity=4)
+    return labels, range(1, count)
+
+
+def only(field: np.ndarray, kept: np.ndarray) -> np.ndarray:
+    """The field without those of its parts that lie outside the mask `kept`."""
+    return np.where(kept, field, -np.abs(field))
+
+
+class Topology(NamedTuple):
+    pieces: int
+    holes: int
+
+    @staticmethod
+    def of(shape: Shape) -> "Topology":
+        return Topology(*(int((side * shape.areas > _LEAST_PIECE_UNITS).sum()) for side in (1, -1)))
+
+
+def usual_topologies(samples: Samples) -> dict[str, Topology]:
+    """Those of the samples' characters in a plain face."""
+    return {char: Topology.of(shape) for char in samples if (shape := plain_shape(char))}
+
+
+def likeness(samples: Samples, remade: Callable[[str], Shape]) -> float:
+    """The IoU of the samples with their remade forms, leaving out the worst quarter."""
+    scores = []
+    for char, sample in samples.items():
+        canvas = Canvas.around(sample, 40)
+        a, b = (canvas.field(shape) > 0 for shape in (sample, remade(char)))
+        scores.append((a & b).sum() / max((a | b).sum(), 1))
+    return float(np.mean(sorted(scores)[len(scores) // 4 :]))
+
+
+def inset(margins: np.ndarray, square: bool) -> Placement:
+    """Shrinks a glyph to make room for left, bottom, right and top margins around it."""
+    left, bottom, right, top = margins
+    if not square:
+        return Placement(1 - (bottom + top) / CAP_HEIGHT_UNITS, 0.0, bottom)
+    scale = 1 - 0.8 * max(left + right, bottom + top) / UNITS_PER_EM
+    return Placement(scale, 500 * (1 - scale) + (left - right) / 2, 380 * (1 - scale) + (bottom - top) / 2)
+
+
+def swept(shape: Shape, offset: complex) -> Shape:
+    """All that the shape passes over as it moves by `offset`. Edges may cross afterwards."""
+    step = np.array([offset.real, offset.imag])
+    leading = (shape.edges[:, ::-1] * (1, -1)) @ step > 0
+    ends = np.stack([shape.points, shape.points + shape.edges], 1) + leading[:, None, None] * step
+    return Shape(ends.reshape(-1, 2), 2 * shape.offsets)
+
+
+def margins_of(offset: complex, line_units: float = 0.0) -> np.ndarray:
+    return line_units + np.array([-offset.real, -offset.imag, offset.real, offset.imag]).clip(0)
+
+
+def offset_between(samples: Samples, inner: Samples) -> complex:
+    """How much further the samples reach beyond their inner parts on one side than on the other."""
+    gaps = [np.subtract(samples[char].box, part.box) for char, part in inner.items() if part]
+    left, bottom, right, top = np.median(gaps, axis=0)
+    return complex(left + right, bottom + top)

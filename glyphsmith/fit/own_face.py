@@ -1,0 +1,65 @@
+"""A user's own font as a content face."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pathops
+
+from glyphsmith.charsets import is_wide, training_scripts
+from glyphsmith.errors import GlyphsmithError
+from glyphsmith.fit.library import ContentFace
+from glyphsmith.fit.measure import middle
+from glyphsmith.frame import IDEOGRAPH_MIDDLE_UNITS, Placement
+from glyphsmith.raster.face import Face
+from glyphsmith.raster.sources import described_faces
+from glyphsmith.shape import Shape
+
+
+@dataclass(eq=False, kw_only=True)
+class _OwnFace(ContentFace):
+    """Unlike a packaged face, it may have blank glyphs, overlaps and another baseline."""
+
+    source: Face
+
+    def holder(self, char: str, language: str) -> tuple[Face, int] | None:
+        glyph_id = self.source.glyph_id(char)
+        return (self.source, glyph_id) if glyph_id and self.source.shape(glyph_id) else None
+
+    def _unscaled(self, char: str, language: str) -> Shape:
+        path = pathops.Path()
+        for first, *rest in (p.tolist() for p in super()._unscaled(char, language).polygons()):
+            path.moveTo(*first)
+            for point in rest:
+                path.lineTo(*point)
+            path.close()
+        path.simplify(clockwise=False)
+        shape = Shape.of(np.array(contour.points) for contour in path.contours)
+        return shape.placed(Placement(1, 0, self._lift_units)) if is_wide(char) else shape
+
+    @cached_property
+    def _lift_units(self) -> float:
+        centres = (self.source.shape(self.source.glyph_id(c)).box.centre_y for c in self.gauges)
+        return IDEOGRAPH_MIDDLE_UNITS - middle(centres, IDEOGRAPH_MIDDLE_UNITS)
+
+
+def own_faces(path: Path) -> list[ContentFace]:
+    """The first face of the file as an alphabet and as a CJK face, where it can be either."""
+    remedy = "Give --content-font a TTF, OTF, TTC, WOFF or WOFF2 file."
+    try:
+        source, about = next(described_faces(path))
+        notice = " ".join(f"{about['family']}: {about['copyright']} {about['licence']}".split())
+        alphabet, cjk = (
+            _OwnFace(path.name, {region: ""}, [about["family"]], [notice], source=source)
+            for region in ("", "own")
+        )
+        letters = "".join(training_scripts()[name] for name in ("latin", "cyrillic", "greek"))
+        faces: list[ContentFace] = [alphabet] * any(char in alphabet for char in letters)
+        faces += [cjk] * bool(cjk.gauges)
+    except Exception as error:  # fontTools raises every kind of error on broken tables
+        cause = getattr(error, "strerror", None) or error
+        raise GlyphsmithError(f"Cannot read {path} ({cause}). {remedy}") from error
+    if not faces:
+        raise GlyphsmithError(f"{path} has no letters or ideographs. {remedy}")
+    return faces

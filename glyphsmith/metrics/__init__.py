@@ -1,0 +1,1 @@
+"""The scores of `evaluate`. docs/model.md defines them."""
