@@ -25,7 +25,12 @@ __all__ = [
     "make_font",
     "train",
 ]
-_RESULT_MODULES = {"DatasetResult": "build_dataset", "Evaluation": "evaluate", "FontResult": "finish", "TrainResult": "train"}
+_RESULT_MODULES = {
+    "DatasetResult": "build_dataset",
+    "Evaluation": "evaluate",
+    "FontResult": "finish",
+    "TrainResult": "train",
+}
 
 
 def __getattr__(name: str) -> Any:

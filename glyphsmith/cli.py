@@ -106,7 +106,9 @@ def main() -> None:
 @click.option("--weight", default=1.0, help="Multiplies the stroke width of made glyphs.")
 @click.option("--slant", default=0.0, help="Leans made glyphs by this many more degrees.")
 @click.option("--width", default=1.0, help="Multiplies the width of made glyphs.")
-@click.option("--strength", default=1.0, help="Multiplies the generator's change. 0 is fitting alone.")
+@click.option(
+    "--strength", default=1.0, help="Multiplies the generator's change. 0 is fitting alone."
+)
 @click.option(
     "--seed", type=_SEED, default=0, help="Picks the samples that the generator attends to."
 )
@@ -145,7 +147,9 @@ def assemble(**options: Any) -> None:
 @click.option("--model", type=_PATH, help="A run folder or model file to use as the generator.")
 @click.option("--samples", help="The characters to give as samples.  [default: A-Z and a-z]")
 @click.option("--scripts", help="Any of han,kana,hangul,cyrillic,greek,latin.  [default: all]")
-@click.option("--glyphs", type=click.IntRange(1), default=128, help="Glyphs to score in each script.")
+@click.option(
+    "--glyphs", type=click.IntRange(1), default=128, help="Glyphs to score in each script."
+)
 @click.option("--dino", default="facebook/dinov2-small", help="The hub name or folder of DINOv2.")
 def evaluate(**options: Any) -> None:
     """Remake fonts that the model never saw from their Latin, and score the result.

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numba import njit
 
-from glyphsmith.frame import BOTTOM_UNITS, COARSE_PX, FINE_PX, SIDE_UNITS, Placement
+from glyphsmith.frame import BOTTOM_UNITS, COARSE_PX, FINE_PX, SIDE_UNITS, TOP_UNITS, Placement
 from glyphsmith.shape import Shape
 
 REACH_UNITS = 50.0
@@ -26,6 +26,12 @@ def field_of(shape: Shape, size_px: int = FINE_PX, reach_units: float = REACH_UN
 def shape_of(image: np.ndarray, level: float = 0.0) -> Shape:
     """The edge of the ink in an image of the frame, in font units."""
     return Shape.around(image, level).placed(_pixels_to_units(len(image)))
+
+
+def values_at(image: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """An image of the frame, read between its pixels at (N, 2) points in font units."""
+    at = ((points - (0, TOP_UNITS)) * (1, -1) * (len(image) / SIDE_UNITS) - 0.5).astype(np.float32)
+    return cv2.remap(image, at[None], None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)[0]
 
 
 def resized(image: np.ndarray, size_px: int = COARSE_PX) -> np.ndarray:

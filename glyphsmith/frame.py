@@ -42,6 +42,11 @@ class Box(NamedTuple):
     def centre_y(self) -> float:
         return (self.bottom + self.top) / 2
 
+    def zoomed(self, factor: float) -> "Box":
+        """About its centre."""
+        x, y = (factor - 1) * self.width / 2, (factor - 1) * self.height / 2
+        return Box(self.left - x, self.bottom - y, self.right + x, self.top + y)
+
     def grown(self, margin: float) -> "Box":
         return Box(self.left - margin, self.bottom - margin, self.right + margin, self.top + margin)
 

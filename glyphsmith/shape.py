@@ -80,6 +80,10 @@ class Shape:
         return self.points[self.following] - self.points
 
     @cached_property
+    def lengths(self) -> np.ndarray:
+        return np.hypot(*self.edges.T)
+
+    @cached_property
     def box(self) -> Box:
         x, y = self.points.T
         return Box(float(x.min()), float(y.min()), float(x.max()), float(y.max()))
@@ -114,7 +118,7 @@ class Shape:
 
     def subdivided(self, longest: float) -> "Shape":
         """The same shape with no edge longer than this, and none of no length."""
-        parts = np.ceil(np.hypot(*self.edges.T) / longest).astype(np.int64)
+        parts = np.ceil(self.lengths / longest).astype(np.int64)
         firsts = np.concatenate([[0], np.cumsum(parts)])
         owner = np.repeat(np.arange(len(parts)), parts)
         shares = (np.arange(firsts[-1]) - firsts[owner]) / parts[owner]

@@ -27,8 +27,8 @@ _EPISODE_TARGETS = 14
 _WINDOW = 200
 """A step makes one new episode and draws its batch from this many of the latest."""
 _SCRIPT_SHARES = {"han": 9, "kana": 1.5, "hangul": 1, "cyrillic": 3.5, "greek": 0.7, "latin": 2.3}
-_SYNTHETIC_SHARE = 0.55
-_FOREIGN_REFERENCE_SHARE = 0.6
+_SYNTHETIC_SHARE = 0.7
+_FOREIGN_REFERENCE_SHARE = 0.5
 _LATIN_REFERENCE_SHARE = 0.85
 _PROFILED_GLYPHS = 10
 _NEAREST_FAMILIES = 10
@@ -94,12 +94,17 @@ class Episodes:
             families.setdefault(self._family[font], []).append(font)
         # By the root of family size, or the large families would drown the rest.
         sizes = np.sqrt([len(fonts) for fonts in families.values()])
+        if invented := rng.random() < _SYNTHETIC_SHARE:
+            # Plain strokes show an invented style best, and most content faces have them.
+            sizes *= [
+                0.1 + self._profile(fonts[0], script).squareness for fonts in families.values()
+            ]
         font = int(rng.choice(families[rng.choice(list(families), p=sizes / sizes.sum())]))
         latin = font in self._chars.get("latin", {}) and rng.random() < _LATIN_REFERENCE_SHARE
         scripts = ("latin" if latin else script, script)
         neighbours = self._neighbours(font, scripts)
         other = neighbours[rng.integers(len(neighbours))] if neighbours else font
-        if neighbours and rng.random() > _SYNTHETIC_SHARE:
+        if neighbours and not invented:
             reference = target = self._real(font, other, rng)
         else:
             style = Style.random(rng)
@@ -138,7 +143,7 @@ class Episodes:
                 fit,
                 slope=fit.slope or style.slope,
                 stroke_ratio=fit.stroke_ratio * style.weight,
-                rounded=fit.rounded or style.rounded[0],
+                rounding=fit.rounding or style.rounding,
             )
             _, target = self._restyled(font, script, char, style)
             return aligned_pair(self._shape(other, char), target, fit, is_wide(char))

@@ -7,7 +7,7 @@ import numpy as np
 from skimage.morphology import skeletonize
 
 from glyphsmith.field import field_of, shape_of
-from glyphsmith.fit.match import Fit, pen_for
+from glyphsmith.fit.match import FULL_ROUNDING, Fit, pen_for
 from glyphsmith.fit.operators import Pen, pushed, redrawn_edge
 from glyphsmith.fit.profile import Profile
 from glyphsmith.fit.terminals import Terminals, with_terminals
@@ -25,8 +25,7 @@ class Style:
     """The pair's common weight, as a multiple of the source face's."""
     change: np.ndarray
     """The target's upright and level strokes, as multiples of the content's."""
-    rounded: tuple[bool, bool]
-    """Whether the content is, and whether the target is."""
+    rounding: float
     nib: complex
     """Contrast between directions: its size, and twice the angle of the thickest."""
     terminals: Terminals | None
@@ -44,10 +43,12 @@ class Style:
             slope=sometimes(0.25, -0.05, 0.25),
             width=1 + sometimes(0.3, -0.25, 0.1),
             weight=float(np.exp(rng.normal(0.08, 0.22))),
-            change=np.exp(sometimes(0.5, -0.2, 0.2) + np.array([0, sometimes(0.3, -0.45, 0.3)])),
-            rounded=(rng.random() < 0.2, rng.random() < 0.3),
-            nib=sometimes(0.3, 0.05, 0.25) * np.exp(1j * rng.uniform(0, 2 * np.pi)),
-            terminals=Terminals.random(rng) if rng.random() < 0.75 else None,
+            change=np.exp(
+                sometimes(0.25, -0.15, 0.15) + np.array([0, sometimes(0.15, -0.35, 0.3)])
+            ),
+            rounding=sometimes(0.2, 0.2, FULL_ROUNDING),
+            nib=sometimes(0.2, 0.05, 0.2) * np.exp(1j * rng.uniform(0, 2 * np.pi)),
+            terminals=Terminals.random(rng) if rng.random() < 0.85 else None,
             pressure=sometimes(0.15, -0.18, 0.18),
             bleed=sometimes(0.1, 0.1, 0.2),
         )
@@ -61,7 +62,7 @@ def synthetic_shapes(
     moved = upright.scaled(style.width, 1).slanted(face.slope or style.slope)
     moved = moved.placed(enclose(moved.box))
     ratios = (np.full(2, style.weight), style.weight * style.change)
-    fits = (Fit(face, 0, *settings) for settings in zip(ratios, style.rounded, strict=True))
+    fits = (Fit(face, 0, ratio, style.rounding) for ratio in ratios)
     plain, styled = (pen_for(fit, upright, (style.width, 1), crowded) for fit in fits)
     content = redrawn_edge(moved, plain, size_px)
     if style.terminals:
@@ -69,7 +70,7 @@ def synthetic_shapes(
         moved = pushed(moved, styled.grow_x_units, styled.grow_y_units)
         stroke_units = float((face.stroke_units * ratios[1]).max())
         moved = with_terminals(moved, stroke_units, style.terminals)
-        styled = Pen(radius_units=styled.radius_units * style.weight)
+        styled = Pen(radius_units=styled.radius_units)
     target = redrawn_edge(moved, styled, size_px)
     return content, _restyled(target, style, size_px) or target
 

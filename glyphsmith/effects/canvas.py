@@ -7,18 +7,18 @@ from typing import NamedTuple, Protocol
 import cv2
 import numpy as np
 
-from glyphsmith.field import field_of, shape_of
+from glyphsmith.field import field_of, shape_of, values_at
 from glyphsmith.fit.library import plain_shape
 from glyphsmith.fit.operators import Pen, redrawn_edge
 from glyphsmith.frame import (
     CAP_HEIGHT_UNITS,
     FINE_PX,
     SIDE_UNITS,
-    TOP_UNITS,
     UNITS_PER_EM,
     Placement,
     enclose,
 )
+from glyphsmith.outline.trace import trace
 from glyphsmith.shape import Shape
 
 PIXEL_UNITS = SIDE_UNITS / FINE_PX
@@ -55,20 +55,23 @@ class Canvas:
         return shape_of(field, level).simplified(0.25).placed(self.placement.inverse())
 
     def sampled(self, field: np.ndarray, places: np.ndarray) -> np.ndarray:
-        """The field's nearest values to some places, which are complex numbers."""
+        """The field at some places, which are complex numbers."""
         scale, dx, dy = self.placement
-        framed = places * scale + complex(dx, dy)
-        at = np.array([TOP_UNITS - framed.imag, framed.real]) // PIXEL_UNITS
-        return field[tuple(at.clip(0, FINE_PX - 1).astype(int))]
+        points = (places * scale + complex(dx, dy)).view(float).reshape(-1, 2)
+        return values_at(field, points).reshape(places.shape)
 
     def drawn(self, shape: Shape, pen: Pen) -> Shape:
+        if max(abs(pen.grow_x_units), abs(pen.grow_y_units)) > 2 * PIXEL_UNITS:
+            # Tracing gives back the corners that a field wore off, before the pen magnifies that.
+            shape = trace(shape).flattened(0.5)
         scaled = Pen(*(self.placement.scale * amount for amount in pen))
         return redrawn_edge(shape.placed(self.placement), scaled).placed(self.placement.inverse())
 
     def closed(self, shape: Shape, radius_units: float) -> np.ndarray:
-        """The field of the shape with every gap filled that a disc of this radius cannot enter."""
-        reach = radius_units + 2 * PIXEL_UNITS
-        return self.field(self.shape(self.field(shape, reach), -radius_units), reach) - radius_units
+        """The field of the shape with gaps under twice this width filled, and corners kept."""
+        for grow in (radius_units, -radius_units):
+            shape = shape and self.drawn(shape, Pen(grow, grow))
+        return self.field(shape, radius_units + PIXEL_UNITS)
 
 
 def regions(mask: np.ndarray) -> tuple[np.ndarray, range]:
@@ -112,7 +115,9 @@ def inset(margins: np.ndarray, square: bool) -> Placement:
     if not square:
         return Placement(1 - (bottom + top) / CAP_HEIGHT_UNITS, 0.0, bottom)
     scale = 1 - 0.8 * max(left + right, bottom + top) / UNITS_PER_EM
-    return Placement(scale, 500 * (1 - scale) + (left - right) / 2, 380 * (1 - scale) + (bottom - top) / 2)
+    return Placement(
+        scale, 500 * (1 - scale) + (left - right) / 2, 380 * (1 - scale) + (bottom - top) / 2
+    )
 
 
 def swept(shape: Shape, offset: complex) -> Shape:

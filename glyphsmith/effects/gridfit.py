@@ -15,7 +15,7 @@ from glyphsmith.shape import Shape
 _STEPS = 6
 """The glyph is drawn with this many points to a pixel."""
 _UNEVENNESS_COST, _DRIFT_COST = 0.016, 0.006
-_FUSED_SHARE = 0.035
+_FUSED_SHARE = 0.05
 
 
 class Bitmap(NamedTuple):
@@ -45,7 +45,9 @@ def grid_fitted(shape: Shape, columns: int, rows: int) -> Bitmap:
 
     y, x = np.arange(rows) + 0.5, np.arange(columns) + 0.5
     spine = np.argwhere(skeletonize(whole > 0)[window]) + 0.5
-    spine = np.column_stack([np.interp(p, c, np.arange(len(c))) for p, c in zip(spine.T, (ys, xs), strict=True)])
+    spine = np.column_stack(
+        [np.interp(p, c, np.arange(len(c))) for p, c in zip(spine.T, (ys, xs), strict=True)]
+    )
     # A centre line that passes through a pixel's inner diamond gives the thinnest unbroken line.
     passing = spine[np.abs(spine % 1 - 0.5).sum(axis=1) < 0.56].astype(int)
     lines = np.zeros((rows, columns), bool)
@@ -53,11 +55,22 @@ def grid_fitted(shape: Shape, columns: int, rows: int) -> Bitmap:
     centres = at(y, x)
     # Thinning would also clip the corners of boxes, which lie well inside the ink.
     pixels = thin(lines) | (lines & (centres > 0.2)) | (centres > 0.33)
-    fused = (pixels[1:] & pixels[:-1] & (at(y[1:] - 0.5, x) < -0.12)).sum()
-    fused += (pixels[:, 1:] & pixels[:, :-1] & (at(y, x[1:] - 0.5) < -0.12)).sum()
-    counters = cv2.connectedComponents(np.pad(~pixels, 1, constant_values=True).astype(np.uint8), connectivity=4)[0] - 2
+    between = np.linspace(0, 1, 5)
+    apart_y = np.min([at(y[:-1] + step, x) for step in between], axis=0) < -0.15
+    apart_x = np.min([at(y, x[:-1] + step) for step in between], axis=0) < -0.15
+    fused = (pixels[1:] & pixels[:-1] & apart_y).sum() + (
+        pixels[:, 1:] & pixels[:, :-1] & apart_x
+    ).sum()
+    counters = (
+        cv2.connectedComponents(
+            np.pad(~pixels, 1, constant_values=True).astype(np.uint8), connectivity=4
+        )[0]
+        - 2
+    )
     wanted = int((shape.areas < -guard.COUNTER_AREA_UNITS).sum())
-    return Bitmap(pixels, counters >= wanted and fused <= _FUSED_SHARE * pixels.sum())
+    # An empty outer row or column has swallowed the tips of the strokes that reached into it.
+    tipped = pixels[[0, -1]].any(axis=1).all() and pixels[:, [0, -1]].any(axis=0).all()
+    return Bitmap(pixels, tipped and counters >= wanted and fused <= _FUSED_SHARE * pixels.sum())
 
 
 @compiled

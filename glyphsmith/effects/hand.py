@@ -1,17 +1,20 @@
 """What an unsteady tool leaves: rough edges, and strokes that wander off their course."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import product
 
 import cv2
 import numpy as np
 
 from glyphsmith.effects.canvas import PIXEL_UNITS, Canvas, Samples
-from glyphsmith.fit import measure
+from glyphsmith.fit import guard, measure
 from glyphsmith.frame import FINE_PX
 from glyphsmith.outline.corners import STEP_UNITS, evenly_spaced
 from glyphsmith.shape import Shape
 
-_LEAST_ROUGHNESS_UNITS = 1.0
+_LEAST_RIPPLE_UNITS = 0.3
+"""Clean faces measure up to about 0.1."""
 _LEAST_WANDER, _MOST_WANDER = np.radians([1.1, 4.0])
 _STRAIGHT_STEMMED = "BDEFHILPRTbdhiklmnpqruБВГЕНПРТЦШЩЬнптцшщ"
 _WAVES, _WAVELENGTH_UNITS = 6, (550, 1300)
@@ -26,38 +29,55 @@ class Rough:
 
     def removed(self, sample: Shape) -> Shape:
         canvas = Canvas.around(sample)
-        field = canvas.field(sample.without_specks(900), 30)
-        smooth = cv2.GaussianBlur(field, (0, 0), min(self.grain_units, 9) / PIXEL_UNITS)
-        return canvas.shape(smooth, -0.5).without_specks(900)
+        solid = sample.without_specks(1500) or sample
+        stroke = measure.middle(measure.strokes(solid).typical_units, 60)
+        sigma_units = min(1.3 * self.grain_units, 0.25 * stroke)
+        smooth = cv2.GaussianBlur(canvas.field(solid, 25), (0, 0), sigma_units / PIXEL_UNITS)
+        return canvas.shape(smooth, -0.5).without_specks(1500)
 
     def applied(self, char: str, shape: Shape, square: bool) -> Shape:
-        own = measure.strokes(shape)
-        room = min(measure.middle(own.thin_units, 60), 1.3 * measure.middle(own.gap_units, 200))
         noise = np.random.default_rng(ord(char)).standard_normal((FINE_PX, FINE_PX), np.float32)
         noise = cv2.GaussianBlur(noise, (0, 0), self.grain_units / PIXEL_UNITS)
-        # Bounded, so that bites from both sides never meet in a stroke or a gap.
-        noise = 0.3 * room * np.tanh(noise * (self.depth_units / noise.std() / (0.3 * room)))
         canvas = Canvas.around(shape, 20)
-        return canvas.shape(canvas.field(shape, 0.3 * room + 10) + noise).without_specks(250)
+        field = canvas.field(shape, 45)
+        bites = np.clip(
+            noise * (self.depth_units / noise.std()), *np.multiply(0.8, guard.bounds(field))
+        )
+        return canvas.shape(field + bites).without_specks(250)
 
 
 def roughness_in(samples: Samples) -> Rough | None:
-    ripples = []
-    for ring in (evenly_spaced(p) for shape in samples.values() for p in shape.polygons()):
-        if len(ring) * STEP_UNITS > 500:
-            smooth = _smoothed(ring, 16)
+    wanted = _ripples(samples.values())
+    if not wanted[0] > _LEAST_RIPPLE_UNITS:
+        return None
+    smooth = {char: Rough(0, 20).removed(samples[char]) for char in list(samples)[:4]}
+
+    def misfit(effect: Rough) -> float:
+        made = (effect.applied(char, shape, False) for char, shape in smooth.items() if shape)
+        return float(np.abs(np.log(_ripples(made) / wanted)).sum())
+
+    return min(
+        (Rough(*amounts) for amounts in product((2, 3, 4.5, 7, 11), (7, 12, 20))), key=misfit
+    )
+
+
+def _ripples(shapes: Iterable[Shape]) -> np.ndarray:
+    """How far the edge typically strays from a smooth course, at a fine and at a coarse scale.
+
+    Corners and serifs stray too, but they are the lesser part of a clean outline.
+    """
+    rings = [evenly_spaced(polygon) for shape in shapes for polygon in shape.polygons()]
+    found = []
+    for sigma_units in (16, 32):
+        sizes = []
+        for ring in (ring for ring in rings if len(ring) * STEP_UNITS > 500):
+            smooth = _smoothed(ring, sigma_units)
             normal = -1j * (np.roll(smooth, -1) - np.roll(smooth, 1))
             ripple = ((ring - smooth) * normal.conj()).real / np.abs(normal).clip(1e-6)
-            ripple -= _smoothed(ripple, 16).real  # a steady curve is no ripple
-            ripples.append(np.stack([ripple, np.sqrt(_smoothed(ripple**2, 20).real.clip(0))]))
-    if not ripples:
-        return None
-    ripple, size = np.hstack(ripples)
-    # Corners and serifs ripple too, but only a rough face does so on its quietest stretches.
-    if np.quantile(size, 0.25) < _LEAST_ROUGHNESS_UNITS:
-        return None
-    half_wave = STEP_UNITS / np.mean(np.diff(ripple > 0))
-    return Rough(1.7 * float(np.median(size)), float(np.clip(0.42 * half_wave, 6, 20)))
+            ripple -= _smoothed(ripple, sigma_units).real  # a steady curve is no ripple
+            sizes += np.sqrt(_smoothed(ripple**2, 1.25 * sigma_units).real.clip(0)).tolist()
+        found.append(measure.middle(sizes, 0.0) + 1e-3)
+    return np.array(found)
 
 
 def _smoothed(ring: np.ndarray, sigma_units: float) -> np.ndarray:
@@ -90,7 +110,9 @@ def wander_in(samples: Samples) -> Wander | None:
     leans = []
     for shape in (samples[char] for char in samples if char in _STRAIGHT_STEMMED):
         edges = shape.simplified(7).edges
-        steep = edges[(np.abs(edges[:, 0]) < 0.45 * np.abs(edges[:, 1])) & (np.abs(edges[:, 1]) > 140)]
+        steep = edges[
+            (np.abs(edges[:, 0]) < 0.45 * np.abs(edges[:, 1])) & (np.abs(edges[:, 1]) > 140)
+        ]
         if len(steep) > 1:  # the two sides of a tapering stem cancel
             leans.append(np.average(np.arctan(steep[:, 0] / steep[:, 1]), weights=steep[:, 1] ** 2))
     if len(leans) < 3:

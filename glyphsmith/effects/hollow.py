@@ -11,10 +11,11 @@ from glyphsmith.effects.canvas import PIXEL_UNITS, Canvas, Samples, Topology, on
 from glyphsmith.fit import measure
 from glyphsmith.fit.operators import Pen
 from glyphsmith.fit.terminals import lengthened
+from glyphsmith.outline.trace import trace
 from glyphsmith.shape import Shape
 
 _LEAST_LIKENESS = 0.55
-_THINNEST_LINE_UNITS = 12.0
+_THINNEST_LINE_UNITS, _THINNEST_CORE_UNITS = 12.0, 24.0
 _SLIVER_UNITS = 5.0
 
 
@@ -35,9 +36,9 @@ class Hollow:
         canvas = Canvas.around(sample, self.gap_units)
         paper = -canvas.field(sample, self.gap_units + 2 * PIXEL_UNITS)
         if self.gap_units:
-            paper = np.minimum(paper, canvas.closed(sample, 0.8 * self.gap_units + 3) + 1)
+            paper = np.minimum(paper, canvas.closed(sample, 0.65 * self.gap_units))
             labels, parts = regions(paper > 0)
-            # Closing also puts a fillet into every inward corner, but those are shallow.
+            # Closing also leaves slivers along the edges.
             kept = [n for n in parts if paper[labels == n].max() > 0.25 * self.gap_units]
         else:
             labels, parts = regions(paper > 0)
@@ -48,18 +49,33 @@ class Hollow:
             kept = [n for n in depths if depths[n] < 1.6 * min(depths.values()) + 1]
         return canvas.shape(only(paper, np.isin(labels, kept))).without_specks(200)
 
+    def trimmed(self, core: Shape) -> Shape:
+        """An open core runs to the end of its lines, which `around` draws beyond it."""
+        if not (self.open_ends and core):
+            return core
+        shortened = lengthened(trace(core).flattened(), 1.3 * self.gap_units, -self.line_units)
+        return Canvas.around(core).drawn(shortened, Pen())
+
     def removed(self, sample: Shape) -> Shape:
         margins = shared.margins_of(self.shadow, self.line_units)
-        return self.core(sample).placed(shared.inset(margins, False).inverse())
+        return self.trimmed(self.core(sample)).placed(shared.inset(margins, False).inverse())
 
     def applied(self, char: str, shape: Shape, square: bool) -> Shape:
         effect = self
         if square:
             own = measure.strokes(shape)
-            # Thin lines may merge between two strokes. Heavy ones must leave paper there.
-            room = max(0.3 * measure.middle(own.gap_units, 200), 0.4 * measure.middle(own.typical_units, 60))
-            line = min(self.line_units, max(room, _THINNEST_LINE_UNITS))
+            core, gap = measure.middle(own.typical_units, 60), measure.middle(own.gap_units, 200)
+            # Open lines read as strokes of their own, so paper must stay between them.
+            fill, least = (0.76, 0.45) if self.open_ends else (0.85, 0.58)
+            share = float(np.clip(fill * (core + gap) / (core + 2 * self.line_units), least, 1))
+            # Thin lines may merge between two strokes. Heavy ones take room from the core.
+            heavy = 1.9 if self.open_ends else np.clip(2 * self.line_units / core - 0.6, 0, 1)
+            line = self.line_units * share ** (0.35 if self.open_ends else 1)
             effect = replace(self, line_units=line, shadow=0.7 * self.shadow)
+            thinning = (1 - share**heavy) / 2
+            thin = np.nan_to_num(np.fmin(own.thin_units, core), nan=core)
+            grow = -np.minimum(thinning * thin, (thin - _THINNEST_CORE_UNITS).clip(0) / 2)
+            shape = Canvas.around(shape).drawn(shape, Pen(*grow)) or shape
         margins = shared.margins_of(effect.shadow, effect.line_units)
         return effect.around(shape.placed(shared.inset(margins, square)))
 
@@ -67,20 +83,22 @@ class Hollow:
         line = max(self.line_units, _THINNEST_LINE_UNITS)
         canvas = Canvas.around(core, line + abs(self.shadow) + _SLIVER_UNITS)
         grow = line + _SLIVER_UNITS
-        outer = canvas.drawn(core, Pen(grow, grow, 5.0 * self.round_corners))
+        outer = canvas.drawn(core, Pen(grow, grow, grow * self.round_corners))
         if self.shadow:
             outer = canvas.drawn(shared.swept(outer, self.shadow), Pen())
         # Drawn too wide and thinned again, lines that nearly meet leave no sliver between them.
         outer = canvas.drawn(outer.without_specks(150), Pen(-_SLIVER_UNITS, -_SLIVER_UNITS))
         if self.open_ends:
-            stroke = measure.middle(measure.strokes(core).typical_units, self.gap_units)
+            stroke = np.fmax.reduce([*measure.strokes(core).typical_units, self.gap_units / 2])
             core = canvas.drawn(lengthened(core, 1.3 * stroke, line + 3), Pen())
-        return canvas.shape(np.minimum(canvas.field(outer), -canvas.field(core))).without_specks(300)
+        return canvas.shape(np.minimum(canvas.field(outer), -canvas.field(core))).without_specks(
+            300
+        )
 
 
 def found_in(samples: Samples) -> Hollow | None:
     measured = [measure.strokes(shape) for shape in samples.values()]
-    gap = measure.middle((np.fmin(*strokes.gap_units) for strokes in measured), 0.0)
+    gap = max(measure.middle((s.gap_units[axis] for s in measured), 0.0) for axis in (0, 1))
     lines = {
         measure.middle(np.concatenate([strokes.typical_units for strokes in measured]), 0.0),
         measure.middle(np.concatenate([strokes.thin_units for strokes in measured]), 0.0),
@@ -88,25 +106,31 @@ def found_in(samples: Samples) -> Hollow | None:
     best, best_score = None, _LEAST_LIKENESS
     for plain in [Hollow(0.0), Hollow(gap)][: 1 + (0 < gap < 130)]:
         cores = {char: plain.core(shape) for char, shape in samples.items()}
-        if not _are_letters(cores, samples):
+        if not _are_letters(cores, samples, enclosed=not plain.gap_units):
             continue
         offset = shared.offset_between(samples, cores)
         shadows = [0j, offset][: 1 + (abs(offset) > 14)]
         choices = [False, True]
-        for line, shadow, *flags in product(sorted(lines), shadows, choices[: 1 + bool(plain.gap_units)], choices):
+        for line, shadow, *flags in product(
+            sorted(lines), shadows, choices[: 1 + bool(plain.gap_units)], choices
+        ):
             effect = Hollow(plain.gap_units, line, shadow, *flags)
-            remade = {char: core and effect.around(core) for char, core in cores.items()}
+            remade = {
+                char: core and effect.around(effect.trimmed(core) or core)
+                for char, core in cores.items()
+            }
             if (score := shared.likeness(samples, remade.__getitem__)) > best_score + 0.005:
                 best, best_score = effect, score
     return best
 
 
-def _are_letters(cores: Samples, samples: Samples) -> bool:
-    """The counters of a solid face are enclosed too, but they do not span the letter."""
+def _are_letters(cores: Samples, samples: Samples, enclosed: bool) -> bool:
+    """A solid face has counters and slits too, but not in every letter, and they form no rings."""
     usual = shared.usual_topologies(samples)
     spanning = [
         bool(core) and core.box.height > 0.62 * samples[char].box.height
         for char, core in cores.items()
     ]
     ringed = [Topology.of(cores[char]).holes > 0 for char in usual if usual[char].holes]
-    return bool(np.mean(spanning) > 0.8 and np.mean(ringed or [True]) >= 0.5)
+    telling = enclosed and sum(not topology.holes for topology in usual.values()) > 1
+    return bool(np.mean(spanning) > 0.8 and (telling or np.mean(ringed or [False]) >= 0.5))

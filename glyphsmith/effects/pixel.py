@@ -1,6 +1,5 @@
 """Pixel and dot-matrix styles."""
 
-import math
 from dataclasses import dataclass
 
 import cv2
@@ -16,8 +15,8 @@ from glyphsmith.shape import Shape
 
 _PITCHES_UNITS = np.geomspace(24, 200, 700)
 _LEAST_COHERENCE = 0.82
-_COARSEST_SQUARE_PITCH_UNITS = 68.0
-"""Ideographs need about 14 rows. On a coarser grid their pixels are divided."""
+_COARSEST_SQUARE_PITCH_UNITS = 61.0
+"""Ideographs need 15 rows. Beside coarser letters they get smaller pixels."""
 _REFINEMENTS = (1.0, 0.88, 0.76, 0.64, 0.5)
 """A glyph that is too dense for the grid gets a finer one."""
 _LEAST_OVERLAP_UNITS = 3.0
@@ -47,11 +46,15 @@ class Pixels:
         return canvas.drawn(canvas.shape(ink, 0.38), Pen(*(-0.12 * self.pitch_units)))
 
     def applied(self, char: str, shape: Shape, square: bool) -> Shape:
-        box, parts = shape.box, math.ceil(self.pitch_units.max() / _COARSEST_SQUARE_PITCH_UNITS)
+        coarsest = min(1, _COARSEST_SQUARE_PITCH_UNITS / self.pitch_units.max()) if square else 1
+        box, shape = shape.box, _with_room(shape, self.pitch_units * coarsest)
+        if square:  # pixel ideographs are drawn 15 rows high, unless the grid is much finer
+            zoom = float(self.pitch_units.max() * coarsest / _COARSEST_SQUARE_PITCH_UNITS)
+            box = box.zoomed(zoom) if zoom > 0.8 else box
         # A letter's place is counted from its own left edge and the baseline.
         origin = (UNITS_PER_EM / 2, IDEOGRAPH_MIDDLE_UNITS) if square else (box.left, 0)
         for refinement in _REFINEMENTS if square else (1.0, 0.5):
-            share = refinement / (parts if square else 1)
+            share = refinement * coarsest
             pitch = self.pitch_units * share
             counts = np.rint((box.width, box.height) / pitch).clip(1).astype(int)
             if (bitmap := grid_fitted(shape, *counts.tolist())).sound:
@@ -63,9 +66,20 @@ class Pixels:
         if self.dot:
             centres = corner + (np.argwhere(bitmap.pixels)[:, ::-1] + 0.5) * pitch
             return _stamped(self.dot.scaled(share, share), centres) or shape
-        overlap = max(self.overlap_units * share, _LEAST_OVERLAP_UNITS)
+        # Finer pixels overlap more, so that a dense glyph is not much paler than its neighbours.
+        regained = 0.2 * (1 - refinement) * float(pitch.min())
+        overlap = max(self.overlap_units * share + regained, _LEAST_OVERLAP_UNITS)
         blocks = _edges(bitmap.pixels)
         return pushed(blocks.with_points(corner + blocks.points * pitch), overlap, overlap) or shape
+
+
+def _with_room(shape: Shape, pitch: np.ndarray) -> Shape:
+    """Thinned until its gaps are nearly a pixel wide, as far as its strokes allow."""
+    own = measure.strokes(shape)
+    thinning = np.nan_to_num(
+        np.minimum(0.9 * pitch - own.gap_units, own.thin_units - 0.7 * pitch)
+    ).clip(0)
+    return (thinning.any() and Canvas.around(shape).drawn(shape, Pen(*(-thinning / 2)))) or shape
 
 
 def _edges(pixels: np.ndarray) -> Shape:
@@ -97,12 +111,13 @@ def _phases(places: np.ndarray, pitch: np.ndarray | float) -> np.ndarray:
     return np.exp(2j * np.pi * np.divide.outer(places, pitch)).sum(axis=0)
 
 
-def _pitch(groups: list[np.ndarray]) -> float | None:
+def _pitch(groups: list[np.ndarray], widest_units: float = np.inf) -> float | None:
     """The coarsest grid that the places of each group lie on."""
     groups = [places for places in groups if len(places) > 2]
     if not groups:
         return None
     coherence = sum(np.abs(_phases(g, _PITCHES_UNITS)) for g in groups) / sum(map(len, groups))
+    coherence[widest_units < _PITCHES_UNITS] = 0
     peaks = (coherence > np.roll(coherence, 1)) & (coherence > np.roll(coherence, -1))
     good = peaks[:-1] & (coherence[:-1] > max(_LEAST_COHERENCE, coherence.max() - 0.06))
     return float(_PITCHES_UNITS[:-1][good][-1]) if good.any() else None
@@ -113,13 +128,22 @@ def found_in(samples: Samples) -> Pixels | None:
 
 
 def _dots_in(samples: Samples) -> Pixels | None:
-    pieces = [(a, p) for s in samples.values() for a, p in zip(s.areas, s.polygons(), strict=True) if a > 0]
+    pieces = [
+        (a, p)
+        for s in samples.values()
+        for a, p in zip(s.areas, s.polygons(), strict=True)
+        if a > 0
+    ]
     low, high = np.quantile([area for area, _ in pieces], [0.15, 0.85])
     if len(pieces) < 7 * len(samples) or high > 1.5 * low:
         return None
     pitches = [_pitch([_centres(shape)[:, axis] for shape in samples.values()]) for axis in (0, 1)]
     dot = Shape.of([sorted(pieces, key=lambda piece: piece[0])[len(pieces) // 2][1]])
-    return None if None in pitches else Pixels(np.array(pitches), dot.with_points(dot.points - _centres(dot)))
+    return (
+        None
+        if None in pitches
+        else Pixels(np.array(pitches), dot.with_points(dot.points - _centres(dot)))
+    )
 
 
 def _squares_in(samples: Samples) -> Pixels | None:
@@ -132,12 +156,15 @@ def _squares_in(samples: Samples) -> Pixels | None:
         # Pixels may overlap, so the edges that face each way lie on a grid of their own.
         facing = [
             [
-                (s.points + s.edges / 2)[sign * s.edges[:, 1 - axis] > 3 * np.abs(s.edges[:, axis]), axis]
+                (s.points + s.edges / 2)[
+                    sign * s.edges[:, 1 - axis] > 3 * np.abs(s.edges[:, axis]), axis
+                ]
                 for sign in ((-1, 1), (1, -1))[axis]
             ]
             for s in shapes
         ]
-        if (pitch := _pitch([places for pair in facing for places in pair])) is None:
+        thin = measure.middle((measure.strokes(s).thin_units[axis] for s in shapes), np.inf)
+        if (pitch := _pitch([places for pair in facing for places in pair], 1.15 * thin)) is None:
             return None
         apart = sum(_phases(far, pitch) * _phases(near, pitch).conj() for near, far in facing)
         pitches.append(pitch)

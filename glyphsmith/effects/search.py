@@ -20,6 +20,11 @@ class Effects:
     def gridded(self) -> bool:
         return any(isinstance(effect, pixel.Pixels) for effect in self.chain)
 
+    @property
+    def mechanical(self) -> bool:
+        """Whether the plain samples only look handwritten because of what was taken off them."""
+        return self.gridded or [type(effect) for effect in self.chain] == [stencil.Stencil]
+
     def applied(self, char: str, shape: Shape, square: bool) -> Shape:
         for effect in self.chain:
             shape = effect.applied(char, shape, square) or shape

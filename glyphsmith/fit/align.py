@@ -3,16 +3,16 @@
 import cv2
 import numpy as np
 
-from glyphsmith.field import REACH_UNITS, field_of, resized
+from glyphsmith.field import REACH_UNITS, field_of, resized, values_at
 from glyphsmith.fit.match import Fit, pen_for
-from glyphsmith.fit.operators import redrawn
-from glyphsmith.frame import COARSE_PX, SIDE_UNITS, TOP_UNITS, Box, enclose
+from glyphsmith.fit.operators import pushed, redrawn
+from glyphsmith.frame import COARSE_PX, SIDE_UNITS, Box, enclose
 from glyphsmith.shape import Shape
 
 PAIR_PX = 2 * COARSE_PX
 """Pairs are drawn at this size before they are reduced to what the networks see."""
 _PIXEL_UNITS = SIDE_UNITS / COARSE_PX
-_SMOOTHING_PX = 3.0
+_SMOOTHING_PX = 3.5
 
 
 def aligned_pair(content: Shape, target: Shape, fit: Fit, crowded: bool) -> np.ndarray:
@@ -27,12 +27,16 @@ def aligned_pair(content: Shape, target: Shape, fit: Fit, crowded: bool) -> np.n
     inner = Box(*(centre - half), *(centre + half))
     placed = upright.stretched_to(inner).slanted(fit.slope)
     target_field = resized(field_of(target, PAIR_PX))
-    moved = _flowed(placed, field_of(placed, COARSE_PX), target_field)
+    # Both sides of a stroke move as its middle does, or the flow would do the restyling itself.
+    middles = pushed(placed, *(-0.45 * fit.face.stroke_units * scale)).points
+    moved = placed.with_points(
+        placed.points + _flow(middles, field_of(placed, COARSE_PX), target_field)
+    )
     return np.stack([resized(redrawn(moved, pen, PAIR_PX)), target_field])
 
 
-def _flowed(shape: Shape, source: np.ndarray, target: np.ndarray) -> Shape:
-    """Move the points along a heavily smoothed optical flow from one field to the other."""
+def _flow(points: np.ndarray, source: np.ndarray, target: np.ndarray) -> np.ndarray:
+    """A heavily smoothed optical flow from one field to the other, at some points."""
     before, after = (
         (cv2.GaussianBlur(field, (0, 0), 0.8) / REACH_UNITS * 127 + 128).astype(np.uint8)
         for field in (source, target)
@@ -46,11 +50,7 @@ def _flowed(shape: Shape, source: np.ndarray, target: np.ndarray) -> Shape:
     near = (source > -0.8 * REACH_UNITS).astype(np.float32)[..., None] + 1e-3
     blurred = cv2.GaussianBlur(np.dstack([flow * near, near]), (0, 0), _SMOOTHING_PX)
     smooth = (blurred[..., :2] / blurred[..., 2:]).astype(np.float32)
-    at = ((shape.points - (0, TOP_UNITS)) * (1, -1) / _PIXEL_UNITS - 0.5).astype(np.float32)
-    steps = cv2.remap(
-        smooth, at[None, :, 0], at[None, :, 1], cv2.INTER_CUBIC, None, cv2.BORDER_REPLICATE
-    )
-    return shape.with_points(shape.points + steps[0] * (_PIXEL_UNITS, -_PIXEL_UNITS))
+    return values_at(resized(smooth, PAIR_PX), points) * (_PIXEL_UNITS, -_PIXEL_UNITS)
 
 
 def astray_share(pair: np.ndarray) -> float:

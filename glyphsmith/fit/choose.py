@@ -27,6 +27,7 @@ _IDEOGRAPHS_TO_LEAD = 6
 """With fewer among letters, they are taken as mended glyphs and not as the style."""
 _VOTING_FACES = 3
 _QUIRK_COST = 0.15
+_RULED_SHARE = 0.72
 _AUTOMATIC = Adjustments()
 
 
@@ -68,7 +69,9 @@ class FittedFace:
             if square:
                 moved, pen = fitted_square(self.adjustments.on(self.fit), source, strength)
             else:
-                moved, pen = fitted_letter(self.adjustments.on(self.fit_for(char)), source, strength)
+                moved, pen = fitted_letter(
+                    self.adjustments.on(self.fit_for(char)), source, strength
+                )
             placement = enclose(moved.box.grown(max(pen.grow_x_units, pen.grow_y_units, 0)))
             scaled = Pen(*(placement.scale * amount for amount in pen))
             moved = moved.placed(placement)
@@ -81,8 +84,18 @@ class FittedFace:
 class FittedStyle:
     """The content faces, ranked by likeness to the samples and matched to them."""
 
-    def __init__(self, samples: Mapping[str, Shape], own: Sequence[ContentFace] = (), adjustments: Adjustments = _AUTOMATIC) -> None:
-        """The user's `own` faces come before all others, whatever they look like."""
+    def __init__(
+        self,
+        samples: Mapping[str, Shape],
+        own: Sequence[ContentFace] = (),
+        adjustments: Adjustments = _AUTOMATIC,
+        typeset: bool = False,
+    ) -> None:
+        """The user's `own` faces come before all others, whatever they look like.
+
+        A `typeset` style never takes a handwritten face.
+        """
+        self._library = [f for f in content_faces() if not (typeset and f.genre == "hand")]
         self._own, self.adjustments = own, adjustments
         letters, ideographs = (telling(samples, wide, _PROFILED_SAMPLES) for wide in (False, True))
         if not letters and not ideographs:
@@ -94,6 +107,11 @@ class FittedStyle:
         self._ideographs = profile_of(ideographs) if ideographs else None
         self.profile: Profile = self._letters or profile_of(ideographs)
         self._fit_cjk = cache(self._make_cjk_fit)
+
+    def is_ruled(self, face: FittedFace) -> bool:
+        """Whether the samples' straight strokes are as exactly straight as the face's own."""
+        style = (face.face.is_cjk and self._ideographs) or self.profile
+        return style.squareness > _RULED_SHARE * face.fit.face.squareness > 0.1
 
     def references(self, face: ContentFace) -> dict[str, Shape]:
         """The samples that show how this face should be restyled, the most telling first."""
@@ -119,7 +137,7 @@ class FittedStyle:
     @cached_property
     def _alphabet_ranking(self) -> list[tuple[float, ContentFace, Profile]]:
         chars = self._letters.glyphs if self._letters else ()
-        profiles = {face: face.profile(chars) for face in content_faces() if not face.is_cjk}
+        profiles = {face: face.profile(chars) for face in self._library if not face.is_cjk}
         scored = [
             (self.profile.distance(p) + _QUIRK_COST * face.quirky, face, p)
             for face, p in profiles.items()
@@ -138,13 +156,18 @@ class FittedStyle:
         chars = self._letters.glyphs if self._letters else ()
         own = [(0.0, face, face.profile(chars)) for face in self._own if not face.is_cjk]
         return [
-            FittedFace(face, fit_letters(self.profile, profile, False), fit_letters(self.profile, profile, True), self.adjustments)
+            FittedFace(
+                face,
+                fit_letters(self.profile, profile, False),
+                fit_letters(self.profile, profile, True),
+                self.adjustments,
+            )
             for _, face, profile in own + ranking
         ]
 
     @cached_property
     def cjk(self) -> FittedFace:
-        faces = [face for face in content_faces() if face.is_cjk]
+        faces = [face for face in self._library if face.is_cjk]
         if style := self._ideographs:
             return min(
                 map(self._fit_cjk, faces), key=lambda fitted: style.distance(fitted.fit.face)
@@ -154,7 +177,9 @@ class FittedStyle:
             votes[face.genre] += distance**-6
         genre = max(votes, key=lambda genre: votes[genre])
         fitted = (self._fit_cjk(face) for face in faces if face.genre == genre)
-        return min(fitted, key=lambda fitted: _ideograph_weight_gap(self.adjustments.on(fitted.fit)))
+        return min(
+            fitted, key=lambda fitted: _ideograph_weight_gap(self.adjustments.on(fitted.fit))
+        )
 
     def _make_cjk_fit(self, face: ContentFace) -> FittedFace:
         style = self._ideographs or self.profile

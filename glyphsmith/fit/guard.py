@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from glyphsmith.frame import SIDE_UNITS
 from glyphsmith.shape import Shape
 
 PEN_STRENGTHS = (1.0, 0.85, 0.7, 0.5, 0.25, 0.0)
@@ -12,16 +13,18 @@ COUNTER_AREA_UNITS = 2000.0
 _SPECK_AREA_UNITS = 120.0
 _CRUMB_AREA_UNITS = 700.0
 _THINNEST_DEPTH_UNITS = 7.0
-_NEARBY = np.ones((5, 5), np.uint8)
+_NEARBY_UNITS = 37.5
 _LEAST_EDGE_RATIO = 0.8
 
 
-def limited(change: np.ndarray, content: np.ndarray) -> np.ndarray:
-    """A change to a coarse field that leaves most of each nearby stroke, and of each gap."""
+def bounds(content: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The least and most change to a field that leave much of each nearby stroke, and of each gap."""
+    reach_px = round(_NEARBY_UNITS / SIDE_UNITS * len(content))
+    nearby, smoothing = np.ones((2 * reach_px + 1,) * 2, np.uint8), (reach_px + 1,) * 2
     depth, gap = (
-        cv2.blur(cv2.dilate(side, _NEARBY), (3, 3)).clip(0) for side in (content, -content)
+        cv2.blur(cv2.dilate(side, nearby), smoothing).clip(0) for side in (content, -content)
     )
-    return change.clip(-np.minimum(0.45 * depth, depth - _THINNEST_DEPTH_UNITS).clip(0), 0.6 * gap)
+    return -np.minimum(0.55 * depth, depth - _THINNEST_DEPTH_UNITS).clip(0), 0.6 * gap
 
 
 def _counted(shape: Shape, sign: int, least_area: float) -> int:
@@ -30,7 +33,7 @@ def _counted(shape: Shape, sign: int, least_area: float) -> int:
 
 def _edge_ratio(before: Shape, after: Shape) -> float:
     """Strokes that fuse or vanish take their edges with them."""
-    return float(np.hypot(*after.edges.T).sum() / np.hypot(*before.edges.T).sum())
+    return float(after.lengths.sum() / before.lengths.sum())
 
 
 def pen_did_harm(before: Shape, after: Shape) -> bool:

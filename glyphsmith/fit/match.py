@@ -11,6 +11,7 @@ from glyphsmith.charsets import X_HIGH, is_wide
 from glyphsmith.fit import measure
 from glyphsmith.fit.operators import Pen
 from glyphsmith.fit.profile import Profile
+from glyphsmith.fit.terminals import footless
 from glyphsmith.frame import CAP_HEIGHT_UNITS, IDEOGRAPH_MIDDLE_UNITS, UNITS_PER_EM
 from glyphsmith.shape import Shape
 
@@ -18,13 +19,15 @@ _ASCENDING = "bdhklб"
 _DESCENDING = "gpqyру"
 _HAIRLINE_UNITS = 14.0
 """Strokes are never thinned below this, or they would break up in print."""
-_NARROWEST_IDEOGRAPH = 0.87
+_NARROWEST_IDEOGRAPH = 0.8
 """Ideographs keep their one-em advance, so narrower ones would look letter-spaced."""
-_IDEOGRAPH_STROKE_GAIN = (1.15, 1.1)
+_IDEOGRAPH_STROKE_GAIN = (1.22, 1.14)
 """Ideographs have about 0.88 and 0.93 of their Latin's strokes in the training fonts, but only
 0.75 and 0.84 in the main content faces."""
 _LEAST_CASE_SAMPLES = 3
-_ROUND_BELOW_SHARPNESS = 0.25
+_ROUND_BELOW_SHARPNESS, _LEAST_EVENNESS = 0.25, 0.7
+FULL_ROUNDING = 0.9
+"""Stroke ends become half circles, and the outer sides of bends wider arcs."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +36,8 @@ class Fit:
     slope: float
     stroke_ratio: np.ndarray
     """Upright and level strokes, as multiples of the face's."""
-    rounded: bool
+    rounding: float
+    """The radius that corners get, as a share of the stroke."""
     width_ratio: float = 1.0
     zones_units: tuple[np.ndarray, np.ndarray] | None = None
     """Descender, baseline, x-height and ascender of the face's lowercase, and of the style's."""
@@ -58,8 +62,12 @@ class Adjustments(NamedTuple):
 
 
 def fit_strokes(style: Profile, face: Profile) -> Fit:
-    rounded = style.sharpness < min(_ROUND_BELOW_SHARPNESS, 0.6 * face.sharpness)
-    return Fit(face, style.slope, style.stroke_ratio(face), rounded)
+    rounding = 0.0
+    if style.sharpness < min(_ROUND_BELOW_SHARPNESS, 0.6 * face.sharpness):
+        # A pen that draws thick and thin strokes rounds both as tightly as the thin ones.
+        evenness = float(style.stroke_units.min() / style.stroke_units.max())
+        rounding = FULL_ROUNDING if evenness > _LEAST_EVENNESS else 0.6 * evenness
+    return Fit(face, style.slope, style.stroke_ratio(face), rounding)
 
 
 def fit_letters(style: Profile, face: Profile, lowercase: bool) -> Fit:
@@ -67,7 +75,7 @@ def fit_letters(style: Profile, face: Profile, lowercase: bool) -> Fit:
     case = [char for char in style.shared_with(face) if char.islower() == lowercase]
     own = (style.only(case), face.only(case)) if len(case) >= _LEAST_CASE_SAMPLES else (style, face)
     width = float(np.clip(own[0].width_ratio(own[1]), 0.45, 1.8))
-    fit = replace(fit_strokes(*own), rounded=fit_strokes(style, face).rounded, width_ratio=width)
+    fit = replace(fit_strokes(*own), rounding=fit_strokes(style, face).rounding, width_ratio=width)
     if not lowercase:
         return fit
     pairs = style.shared_with(face)
@@ -94,6 +102,7 @@ def fit_ideographs(style: Profile, face: Profile) -> Fit:
     widest = max((ratio for ratio in cases if np.isfinite(ratio)), default=style.width_ratio(face))
     width = float(np.clip(1 - 0.9 * (0.92 - widest), _NARROWEST_IDEOGRAPH, 1.0))
     gain = (1.0, 1.0) if any(map(is_wide, style.glyphs)) else _IDEOGRAPH_STROKE_GAIN
+    gain = (gain[0] * width**0.5, gain[1] * width**0.5)  # a narrow square has less room for ink
     slope = float(np.clip(fit.slope, -0.15, 0.2))
     return replace(fit, slope=slope, square_gain=gain, width_ratio=width)
 
@@ -116,7 +125,7 @@ def pen_for(
     # Sweeps and tapers are thinner than the strokes that are measured, most of all in ideographs.
     floor = np.maximum(_HAIRLINE_UNITS, (0.42 if crowded else 0.25) * thin)
     grow = np.maximum(grow, np.minimum(0, floor - thin) / 2) * strength
-    radius = 0.62 * float((typical * scale).max()) if fit.rounded else 0.0
+    radius = fit.rounding * float((typical * scale + 2 * grow).max())
     return Pen(float(grow[0]), float(grow[1]), radius)
 
 
@@ -140,6 +149,8 @@ def fitted_letter(fit: Fit, shape: Shape, strength: float) -> tuple[Shape, Pen]:
 def fitted_square(fit: Fit, shape: Shape, strength: float) -> tuple[Shape, Pen]:
     """The same for a glyph that keeps its place in the ideograph's square."""
     fit = replace(fit, stroke_ratio=fit.stroke_ratio * fit.square_gain)
+    if fit.rounding == FULL_ROUNDING:
+        shape = footless(shape, float(fit.face.stroke_units.max()))
     growth = max(0.0, float((fit.face.stroke_units * (fit.stroke_ratio - 1)).mean()))
     # Heavier strokes must not close the space between neighbours.
     shrink = 1 - 0.6 * growth / UNITS_PER_EM

@@ -23,15 +23,15 @@ class Pen(NamedTuple):
     grow_y_units: float = 0.0
     """The same for level strokes."""
     radius_units: float = 0.0
-    """Outward corners are first rounded to this, as far as their sides have room."""
+    """Outward corners are then rounded to this, as far as their sides have room."""
 
 
 def redrawn_edge(shape: Shape, pen: Pen, size_px: int = FINE_PX) -> Shape:
     """A shape in the frame, drawn with the pen."""
     pixel_units = SIDE_UNITS / size_px
-    if pen.radius_units:
-        shape = filleted(shape, pen.radius_units)
     crossed = pushed(shape, pen.grow_x_units, pen.grow_y_units)
+    if pen.radius_units:
+        crossed = filleted(crossed, pen.radius_units)
     # Crossed edges would leave false valleys inside the ink, so the true edge is found again.
     return shape_of(field_of(crossed, size_px, 1.5 * pixel_units)).simplified(0.06 * pixel_units)
 
@@ -43,7 +43,7 @@ def redrawn(shape: Shape, pen: Pen, size_px: int = FINE_PX) -> np.ndarray:
 
 def pushed(shape: Shape, grow_x: float, grow_y: float) -> Shape:
     """Move every edge outward and keep the corners. Edges may cross afterwards."""
-    after = shape.edges / np.hypot(*shape.edges.T).clip(1e-9)[:, None]
+    after = shape.edges / shape.lengths.clip(1e-9)[:, None]
     before = np.empty_like(after)
     before[shape.following] = after
     cosine = (before * after).sum(axis=1, keepdims=True)
@@ -91,7 +91,7 @@ def _filleted(ring: np.ndarray, radius: float) -> np.ndarray:
             rooms = _room(ring, turns, at, -1, wanted), _room(ring, turns, at, 1, wanted)
             for side in range(2):
                 step = 2 * side - 1
-                ends[at, side], passed = _walk(ring, at, step, min(rooms[side], 1.6 * min(rooms)))
+                ends[at, side], passed = _walk(ring, at, step, min(rooms[side], 1.1 * min(rooms)))
                 for vertex in range(1, passed + 1):
                     cut[(at + step * vertex) % count] = True
     points, made = np.empty(count * (_ARC_STEPS + 1), np.complex128), 0

@@ -70,6 +70,10 @@ class Profile:
     def sharpness(self) -> float:
         return measure.middle((glyph.sharpness for glyph in self.glyphs.values()), 0.0)
 
+    @cached_property
+    def squareness(self) -> float:
+        return float(np.mean([glyph.squareness for glyph in self.glyphs.values()]))
+
     def distance(self, other: "Profile") -> float:
         """How badly the other would serve as this one's content face. Infinite if unknown."""
         pairs = self.shared_with(other).values()

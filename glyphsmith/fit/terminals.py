@@ -32,14 +32,14 @@ class Terminals(NamedTuple):
     def random(rng: np.random.Generator) -> "Terminals":
         def bias(chance: float) -> complex:
             way = np.exp(2j * np.pi * rng.random())
-            return complex(rng.uniform(0.2, 0.8) * way * (rng.random() < chance))
+            return complex(rng.uniform(0.25, 1.0) * way * (rng.random() < chance))
 
         return Terminals(
-            flare=float(rng.uniform(-0.8, 0.8)) * (rng.random() < 0.7),
-            toward=bias(0.5),
+            flare=float(rng.uniform(-0.8, 0.8)) * (rng.random() < 0.6),
+            toward=bias(0.65),
             along=bias(0.25),
-            length=float(np.exp(rng.uniform(0.1, 1.9))),
-            hollow=float(rng.uniform(1, 2.5)),
+            length=float(np.exp(rng.uniform(0.3, 2.3))),
+            hollow=float(1 + 1.5 * rng.random() ** 2),
             skew=float(rng.uniform(-0.9, 0.9)) * (rng.random() < 0.35),
         )
 
@@ -51,12 +51,29 @@ def with_terminals(shape: Shape, stroke_units: float, terminals: Terminals) -> S
 
 
 def lengthened(shape: Shape, stroke_units: float, extra_units: float) -> Shape:
-    """With every free stroke end run on. Edges may cross afterwards."""
+    """With every free stroke end run on, or cut back. Edges may cross afterwards."""
     rings = shape.simplified(1.5).subdivided(_STEP_UNITS).rings()
     for ring in rings:
         for first, last, way in _ends(ring, ring_turns(ring), stroke_units):
             ring[np.arange(first, last + 1) % len(ring)] += way * extra_units
     return Shape.of_rings(rings)
+
+
+def footless(shape: Shape, stroke_units: float) -> Shape:
+    """Without the stubs under the corners of boxes such as 口, which rounded faces leave out."""
+    rings = [ring.copy() for ring in shape.rings()]
+    for ring in rings:
+        turns, count = ring_turns(ring), len(ring)
+        for first, last, way in _ends(ring, turns, stroke_units):
+            if last != first + 1 or way.imag > -0.99:
+                continue
+            ends, joints = np.array([first, last]) % count, np.array([first - 1, last + 1]) % count
+            rises, width = (ring[joints] - ring[ends]).imag, abs(np.diff(ring[ends])[0])
+            short = rises.argmin()
+            if turns[joints[short]] < -1.3 and rises[short] < min(1.25 * width, 0.4 * rises.max()):
+                ring[ends] = ring[ends].real + 1j * ring[joints[short]].imag
+                ring[ends[short]] = ring[joints[short]]
+    return Shape.of_rings(ring[ring != np.roll(ring, 1)] for ring in rings)
 
 
 @compiled
@@ -87,7 +104,9 @@ def _ends(ring: np.ndarray, turns: np.ndarray, stroke: float) -> list[tuple[int,
             last, turned = last + 1, turned + turn
         if _END_TURN < turned < 4 and across < 2.2 * stroke:
             right = unit(ring[first % count] - ring[(first - 1) % count])
-            found.append((first, last, unit(right + unit(ring[last % count] - ring[(last + 1) % count]))))
+            found.append(
+                (first, last, unit(right + unit(ring[last % count] - ring[(last + 1) % count])))
+            )
             first = last
         first += 1
     return found

@@ -22,7 +22,7 @@ from glyphsmith.gan.settings import NetworkSettings
 _ATTENDED_REFERENCES = 8
 """Co-adaptation reads this many references; the style vector averages them all."""
 _CHANGE_GAIN = 4.0
-_TRAITS = 12
+_TRAITS = 20
 
 
 class StyleCode(NamedTuple):
@@ -67,7 +67,7 @@ class Generator(nn.Module):
         content, styled = references.flatten(0, 1).unbind(1)
         change = _CHANGE_GAIN * (styled - content)
         # Only the content's edge counts, and not where the reference is drawn quite otherwise.
-        trust = torch.exp(-(content / 0.35).square()) / (1 + (change / 1.2).square())
+        trust = torch.exp(-(content / 0.35).square()) / (1 + (change / 2).square())
         traits = self.traits(*self._encode_content(content))
         amounts = self.traits.amounts(
             *(

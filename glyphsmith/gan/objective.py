@@ -19,11 +19,12 @@ def edge_errors(made: Tensor, target: Tensor, content: Tensor) -> Tensor:
     # Far from both edges a field says nothing of style. The band does not depend on what was made,
     # so it cannot be escaped by fading a stroke.
     band = 0.05 + torch.exp(-(torch.minimum(target.abs(), content.abs()) / 0.4).square())
-    return band * (made - target).abs()
+    # Errors of a few units count less than in plain L1, so that stroke ends get their share.
+    return band * functional.smooth_l1_loss(made, target, reduction="none", beta=0.2)
 
 
 def reconstruction_loss(made: Tensor, target: Tensor, content: Tensor, weights: Tensor) -> Tensor:
-    """L1 (18) on (styles, glyphs, 64, 64), with a weight for each glyph."""
+    """Smooth L1 (18) on (styles, glyphs, 64, 64), with a weight for each glyph."""
     return (edge_errors(made, target, content).mean((2, 3)) * weights).mean()
 
 

@@ -68,8 +68,15 @@ def _markdown(rows: Sequence[Sequence[object]]) -> str:
 def table(summaries: Sequence[Summary]) -> str:
     heads = ("Script", "Fonts", "Method", "Style ratio", "Ink error", "Read by OCR", "Guarded")
     rows = [
-        (s.script, s.fonts, s.method, f"{s.style_ratio:.2f}", f"{s.ink_error:.3f}",
-         "" if s.read is None else f"{s.read:.1%}", f"{s.guarded:.1%}" if s.method == MADE else "")
+        (
+            s.script,
+            s.fonts,
+            s.method,
+            f"{s.style_ratio:.2f}",
+            f"{s.ink_error:.3f}",
+            "" if s.read is None else f"{s.read:.1%}",
+            f"{s.guarded:.1%}" if s.method == MADE else "",
+        )
         for s in summaries
         if s.method != DESIGNER or s.read is not None
     ]
@@ -83,7 +90,10 @@ def font_table(scores: Sequence[FontScore]) -> str:
         (
             s.script,
             s.font,
-            *(f"{_distance([of[s.font, s.script, m]]) / _distance([s]):.2f}" for m in (FITTED, MADE)),
+            *(
+                f"{_distance([of[s.font, s.script, m]]) / _distance([s]):.2f}"
+                for m in (FITTED, MADE)
+            ),
             f"{np.expm1(of[s.font, s.script, MADE].log_ink_ratio):+.0%}",
         )
         for s in scores

@@ -32,7 +32,9 @@ class Subject:
     @property
     def language(self) -> str:
         """The regional forms that its ideographs most likely have."""
-        return "ja" if all(map(self.has, _JAPANESE)) and not all(map(self.has, _SIMPLIFIED)) else "zh"
+        return (
+            "ja" if all(map(self.has, _JAPANESE)) and not all(map(self.has, _SIMPLIFIED)) else "zh"
+        )
 
 
 def fallback_face() -> ContentFace:
@@ -43,9 +45,13 @@ def fallback_face() -> ContentFace:
 def parse_scripts(names: str | Iterable[str] | None) -> list[str]:
     if names is None:
         return list(training_scripts())
-    scripts = (names if isinstance(names, str) else ",".join(names)).lower().replace(",", " ").split()
+    scripts = (
+        (names if isinstance(names, str) else ",".join(names)).lower().replace(",", " ").split()
+    )
     if not scripts or not set(scripts) <= set(training_scripts()):
-        raise GlyphsmithError(f"--scripts is {names!r}. Choose from {', '.join(training_scripts())}.")
+        raise GlyphsmithError(
+            f"--scripts is {names!r}. Choose from {', '.join(training_scripts())}."
+        )
     return scripts
 
 

@@ -72,7 +72,9 @@ def evaluate(
             judge = judge or _Judge(str(dino))
             fonts, guarded = _remade(subject, generator, folder)
             taken = [file.name.lower() for file in files]
-            files[folder / _FONTS / userNameToFileName(subject.name.lower(), taken, suffix=".otf")] = fonts[MADE]
+            files[
+                folder / _FONTS / userNameToFileName(subject.name.lower(), taken, suffix=".otf")
+            ] = fonts[MADE]
             for script, chars in subject.characters.items():
                 drawn = _glyphs(subject, fonts, chars)
                 scores += judge.scores(subject.name, script, chars, drawn, guarded)
@@ -107,7 +109,12 @@ def _remade(subject: Subject, model: Path, folder: Path) -> tuple[dict[str, byte
         style = write_style(subject.face, Path(scratch, "style"), subject.samples)
         for method, strength in ((FITTED, 0), (MADE, 1)):
             made = make_font(
-                style, subject.language, Path(scratch, "Remade.otf"), text=text, model=model, strength=strength
+                style,
+                subject.language,
+                Path(scratch, "Remade.otf"),
+                text=text,
+                model=model,
+                strength=strength,
             )
             fonts[method] = made.font.read_bytes()
     return fonts, made.guarded
@@ -139,7 +146,12 @@ class _Judge:
         self._style, self._reader = self._judges.StyleJudge(dino), self._judges.Reader()
 
     def scores(
-        self, font: str, script: str, chars: str, drawn: Mapping[str, list[tuple[Face, int]]], guarded: str
+        self,
+        font: str,
+        script: str,
+        chars: str,
+        drawn: Mapping[str, list[tuple[Face, int]]],
+        guarded: str,
     ) -> Iterator[FontScore]:
         images = {method: cells(glyphs) for method, glyphs in drawn.items()}
         tokens = {method: self._style.tokens(ink) for method, ink in images.items()}

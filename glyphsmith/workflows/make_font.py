@@ -14,7 +14,8 @@ from glyphsmith.fit.library import plain_shape
 from glyphsmith.fit.match import Adjustments
 from glyphsmith.fit.own_face import own_faces
 from glyphsmith.frame import UNITS_PER_EM
-from glyphsmith.gan.inference import Enlarger, ParallelMap, Stylist, on_all_cores
+from glyphsmith.gan.inference import Enlarger, ParallelMap, on_all_cores
+from glyphsmith.gan.stylist import Stylist
 from glyphsmith.glyph import Glyph, Outline
 from glyphsmith.opentype.builder import FontInfo
 from glyphsmith.opentype.spacing import GAUGE_LETTERS, Spacing, centred
@@ -70,7 +71,12 @@ def make_font(
         samples = {char: outline.flattened() for char, outline in drawn.items()}
         progress("Fitting the style", 0, 1)
         effects = effects_in(samples)
-        fitted = FittedStyle(effects.plain_samples, own_content, Adjustments(weight, slant, width))
+        fitted = FittedStyle(
+            effects.plain_samples,
+            own_content,
+            Adjustments(weight, slant, width),
+            effects.mechanical,
+        )
         source_of = {
             c: drawing_for(c, drawn)
             for c in sorted(request.characters | set(drawn))
@@ -82,7 +88,7 @@ def make_font(
             # A pixel grid would swallow whatever the generator did.
             idle = strength == 0 or effects.gridded
             learned = None if idle else learned_style(fitted, face, stylist, seed)
-            return Maker(face, learned, strength, effects, enlarger, trace)
+            return Maker(face, learned, strength, fitted.is_ruled(face), effects, enlarger, trace)
 
         progress("Learning the style", 0, 1)
         makers = dict(zip(plan, parallel_map(maker, plan), strict=True))
