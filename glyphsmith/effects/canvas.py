@@ -64,7 +64,7 @@ class Canvas:
         if max(abs(pen.grow_x_units), abs(pen.grow_y_units)) > 2 * PIXEL_UNITS:
             # Tracing gives back the corners that a field wore off, before the pen magnifies that.
             shape = trace(shape).flattened(0.5)
-        scaled = Pen(*(self.placement.scale * amount for amount in pen))
+        scaled = pen.scaled(self.placement.scale)
         return redrawn_edge(shape.placed(self.placement), scaled).placed(self.placement.inverse())
 
     def closed(self, shape: Shape, radius_units: float) -> np.ndarray:

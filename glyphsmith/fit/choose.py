@@ -17,7 +17,7 @@ from glyphsmith.fit.match import (
     fitted_letter,
     fitted_square,
 )
-from glyphsmith.fit.operators import Pen, redrawn_edge
+from glyphsmith.fit.operators import redrawn_edge
 from glyphsmith.fit.profile import TELLING_LETTERS, Profile, profile_of
 from glyphsmith.frame import UNITS_PER_EM, Placement, enclose
 from glyphsmith.shape import Shape
@@ -73,10 +73,9 @@ class FittedFace:
                     self.adjustments.on(self.fit_for(char)), source, strength
                 )
             placement = enclose(moved.box.grown(max(pen.grow_x_units, pen.grow_y_units, 0)))
-            scaled = Pen(*(placement.scale * amount for amount in pen))
             moved = moved.placed(placement)
-            drawn = redrawn_edge(moved, scaled)
-            if not guard.pen_did_harm(moved, drawn):
+            drawn = redrawn_edge(moved, pen.scaled(placement.scale))
+            if not guard.pen_did_harm(moved, drawn, square):
                 break
         return Content(drawn, placement.inverse(), square)
 

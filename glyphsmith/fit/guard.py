@@ -36,13 +36,16 @@ def _edge_ratio(before: Shape, after: Shape) -> float:
     return float(after.lengths.sum() / before.lengths.sum())
 
 
-def pen_did_harm(before: Shape, after: Shape) -> bool:
-    """Whether thickening filled a counter, or thinning broke or lost strokes."""
+def pen_did_harm(before: Shape, after: Shape, crowded: bool = True) -> bool:
+    """Whether thickening filled a counter or fused strokes, or thinning broke or lost strokes."""
     pieces, counters = (_counted(after, sign, _SPECK_AREA_UNITS) for sign in (1, -1))
     if not pieces:
         return True
     if after.areas.sum() > before.areas.sum():
-        return counters < _counted(before, -1, COUNTER_AREA_UNITS)
+        filled = counters < _counted(before, -1, COUNTER_AREA_UNITS)
+        # The strokes of an ideograph may touch, but a Б that closes its top is a В.
+        closed = not crowded and counters > _counted(before, -1, 0)
+        return filled or closed or _edge_ratio(before, after) < _LEAST_EDGE_RATIO
     # Thinning also parts strokes that only touched, which is harmless if it leaves no crumbs.
     crumbs = int(((after.areas > 0) & (after.areas < _CRUMB_AREA_UNITS)).sum())
     crumbled = pieces > _counted(before, 1, 0) and crumbs > 0

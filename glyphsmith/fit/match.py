@@ -24,6 +24,8 @@ _NARROWEST_IDEOGRAPH = 0.8
 _IDEOGRAPH_STROKE_GAIN = (1.22, 1.14)
 """Ideographs have about 0.88 and 0.93 of their Latin's strokes in the training fonts, but only
 0.75 and 0.84 in the main content faces."""
+_LEAST_GAP_UNITS = 56.0
+"""Narrower gaps are where strokes almost meet, and say nothing of the room in a glyph."""
 _LEAST_CASE_SAMPLES = 3
 _ROUND_BELOW_SHARPNESS, _LEAST_EVENNESS = 0.25, 0.7
 FULL_ROUNDING = 0.9
@@ -43,6 +45,9 @@ class Fit:
     """Descender, baseline, x-height and ascender of the face's lowercase, and of the style's."""
     square_gain: tuple[float, float] = (1.0, 1.0)
     """A further stroke ratio for glyphs in the ideograph's square."""
+    square_height: float = 1.0
+    square_rise: float = 0.0
+    """How much more their level strokes climb than the face's."""
 
 
 class Adjustments(NamedTuple):
@@ -75,6 +80,9 @@ def fit_letters(style: Profile, face: Profile, lowercase: bool) -> Fit:
     case = [char for char in style.shared_with(face) if char.islower() == lowercase]
     own = (style.only(case), face.only(case)) if len(case) >= _LEAST_CASE_SAMPLES else (style, face)
     width = float(np.clip(own[0].width_ratio(own[1]), 0.45, 1.8))
+    if squares := [glyph.box for char, glyph in style.glyphs.items() if is_wide(char)]:
+        # With only ideographs to go by, letters are as much narrower than usual as those are.
+        width = float(np.clip(np.median([box.width / box.height for box in squares]), 0.7, 1))
     fit = replace(fit_strokes(*own), rounding=fit_strokes(style, face).rounding, width_ratio=width)
     if not lowercase:
         return fit
@@ -95,6 +103,15 @@ def fit_letters(style: Profile, face: Profile, lowercase: bool) -> Fit:
 def fit_ideographs(style: Profile, face: Profile) -> Fit:
     """Ideographs have less room than letters, so they follow a style's extremes only part way."""
     fit = fit_strokes(style, face)
+    fit = replace(fit, slope=float(np.clip(fit.slope, -0.15, 0.2)))
+    if pairs := [pair for char, pair in style.shared_with(face).items() if is_wide(char)]:
+        # Sample ideographs show their proportions outright.
+        sizes = [(a.box.width / b.box.width, a.box.height / b.box.height) for a, b in pairs]
+        across, up = np.median(sizes, axis=0).clip(0.6, 1.05).tolist()
+        climb = style.rise - face.rise
+        rise = float(np.clip(climb, -0.15, 0.2)) if abs(climb) > 0.015 else 0.0
+        height = up - 0.6 * max(rise, 0)  # climbing strokes make a glyph taller by themselves
+        return replace(fit, width_ratio=across, square_height=height, square_rise=rise)
     # Monospaced and many text faces squeeze only one case, which says nothing about ideographs.
     cases = (
         style.width_ratio(face, case) for case in (string.ascii_lowercase, string.ascii_uppercase)
@@ -103,8 +120,7 @@ def fit_ideographs(style: Profile, face: Profile) -> Fit:
     width = float(np.clip(1 - 0.9 * (0.92 - widest), _NARROWEST_IDEOGRAPH, 1.0))
     gain = (1.0, 1.0) if any(map(is_wide, style.glyphs)) else _IDEOGRAPH_STROKE_GAIN
     gain = (gain[0] * width**0.5, gain[1] * width**0.5)  # a narrow square has less room for ink
-    slope = float(np.clip(fit.slope, -0.15, 0.2))
-    return replace(fit, slope=slope, square_gain=gain, width_ratio=width)
+    return replace(fit, square_gain=gain, width_ratio=width)
 
 
 def pen_for(
@@ -120,13 +136,12 @@ def pen_for(
         typical = np.fmin(typical, own.typical_units)
     grow = typical * (fit.stroke_ratio - scale) / 2
     thin = np.fmin(own.thin_units, typical) * scale
-    if crowded:
-        grow = np.fmin(grow, 0.25 * own.gap_units * scale)
+    grow = np.fmin(grow, (0.25 if crowded else 0.36) * own.gap_units.clip(_LEAST_GAP_UNITS) * scale)
     # Sweeps and tapers are thinner than the strokes that are measured, most of all in ideographs.
     floor = np.maximum(_HAIRLINE_UNITS, (0.42 if crowded else 0.25) * thin)
     grow = np.maximum(grow, np.minimum(0, floor - thin) / 2) * strength
     radius = fit.rounding * float((typical * scale + 2 * grow).max())
-    return Pen(float(grow[0]), float(grow[1]), radius)
+    return Pen(float(grow[0]), float(grow[1]), radius, True)
 
 
 def fitted_letter(fit: Fit, shape: Shape, strength: float) -> tuple[Shape, Pen]:
@@ -154,9 +169,10 @@ def fitted_square(fit: Fit, shape: Shape, strength: float) -> tuple[Shape, Pen]:
     growth = max(0.0, float((fit.face.stroke_units * (fit.stroke_ratio - 1)).mean()))
     # Heavier strokes must not close the space between neighbours.
     shrink = 1 - 0.6 * growth / UNITS_PER_EM
-    scale = (min(fit.width_ratio, 1 - 0.35 * abs(fit.slope)) * shrink, shrink)
+    scale = (min(fit.width_ratio, 1 - 0.35 * abs(fit.slope)) * shrink, fit.square_height * shrink)
     centre = np.array([UNITS_PER_EM / 2, IDEOGRAPH_MIDDLE_UNITS])
-    moved = shape.with_points((shape.points - centre) * scale + centre)
+    climbing = np.array([[1, fit.square_rise], [0, 1]])
+    moved = shape.with_points(((shape.points - centre) * scale) @ climbing + centre)
     return moved.slanted(fit.slope, IDEOGRAPH_MIDDLE_UNITS), pen_for(
         fit, shape, scale, True, strength
     )

@@ -105,6 +105,16 @@ def slope(shapes: Mapping[str, Shape]) -> float:
     return found if abs(found) > _UPRIGHT_SLOPE * (1 if stemmed else 3) else 0.0
 
 
+def rise(shapes: Iterable[Shape]) -> float:
+    """How far level strokes climb for each unit to the right."""
+    edges = np.concatenate([(shape.simplified(8) or shape).edges for shape in shapes])
+    edges = edges[np.abs(edges[:, 1]) < 0.4 * np.abs(edges[:, 0])]
+    if not len(edges):
+        return 0.0
+    slopes, weights = edges[:, 1] / edges[:, 0], edges[:, 0] ** 2
+    return float(np.quantile(slopes, 0.5, weights=weights, method="inverted_cdf"))
+
+
 def sharpness(shape: Shape, stroke_units: float) -> float:
     """The share of the outline's sudden outward turning that is at corners, not round ends."""
     cornered = ended = 0.0

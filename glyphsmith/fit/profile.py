@@ -36,12 +36,15 @@ class GlyphProfile:
 @dataclass(frozen=True, eq=False)
 class Profile:
     slope: float
+    rise: float
     stroke_units: np.ndarray
     glyphs: Mapping[str, GlyphProfile]
 
     def only(self, chars: Iterable[str]) -> "Profile":
         glyphs = {char: self.glyphs[char] for char in chars}
-        return Profile(self.slope, _typical(g.stroke_units for g in glyphs.values()), glyphs)
+        return Profile(
+            self.slope, self.rise, _typical(g.stroke_units for g in glyphs.values()), glyphs
+        )
 
     def shared_with(self, other: "Profile") -> dict[str, tuple[GlyphProfile, GlyphProfile]]:
         return {c: (mine, other.glyphs[c]) for c, mine in self.glyphs.items() if c in other.glyphs}
@@ -120,7 +123,7 @@ def profile_of(shapes: Mapping[str, Shape]) -> Profile:
         )
         for char, shape in upright.items()
     }
-    return Profile(slope, stroke, glyphs)
+    return Profile(slope, measure.rise(upright.values()), stroke, glyphs)
 
 
 def _thumbnail(shape: Shape, stroke_units: np.ndarray) -> np.ndarray:
