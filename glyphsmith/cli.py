@@ -199,6 +199,7 @@ def build_dataset(**options: Any) -> None:
 @click.option(
     "--preset", help="compact, tiny (for trying things out) or upscaler.  [default: compact]"
 )
+@click.option("--start-from", type=_PATH, help="Begin a new run with this model's weights.")
 @click.option("--seed", type=_SEED, help="[default: 0]")
 @click.option(
     "--checkpoint-steps", type=click.IntRange(1), default=200, help="Steps between checkpoints."

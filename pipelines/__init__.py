@@ -27,6 +27,8 @@ FAMILIES = {
         "RobotoSlab-Regular.*tf",
         "Comfortaa-Regular.ttf",
     ],
+    # No validation family has Hangul. These were not trained on either.
+    "Hangul": ["UnBatang.ttf", "UnDinaru.ttf", "UnDotum.ttf", "UnGraphicBold.ttf", "UnPilgi.ttf"],
 }
 
 

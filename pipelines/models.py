@@ -1,7 +1,7 @@
 """Remake the shipped generator and upscaler. Run pipelines.corpus first.
 
 It resumes where it was stopped. The new models land in work/; compare them with the shipped ones
-(pipelines.score_model, pipelines.trace_benchmark), and run again with --install to ship them.
+(pipelines.scores, pipelines.trace_benchmark), and run again with --install to ship them.
 """
 
 import os

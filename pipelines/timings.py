@@ -69,9 +69,8 @@ def main() -> None:
         for _ in range(2):
             start = time.perf_counter()
             glyphsmith.make_font(style, output=font, text=han[:100])
-        print(
-            f"| `make_font(text=...)`, 100 ideographs, second call | {time.perf_counter() - start:.1f} | |"
-        )
+        seconds = time.perf_counter() - start
+        print(f"| `make_font(text=...)`, 100 ideographs, second call | {seconds:.1f} | |")
 
 
 if __name__ == "__main__":

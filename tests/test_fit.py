@@ -128,6 +128,6 @@ def test_a_hairline_style_loses_no_stroke(char):
 def test_a_change_cannot_erase_a_stroke_or_close_a_gap():
     coarse = resized(field_of(shape(rectangle(300, 0, 360, 700), rectangle(420, 0, 480, 700))))
     for change in (-50, 50):
-        across = (coarse + guard.limited(np.full_like(coarse, change), coarse))[32] > 0
+        across = (coarse + np.clip(change, *guard.bounds(coarse)))[32] > 0
         assert np.count_nonzero(np.diff(across)) == 4
         assert across.sum() != (coarse[32] > 0).sum()

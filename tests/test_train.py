@@ -105,3 +105,17 @@ def test_the_best_device_is_chosen(monkeypatch, cuda, mps, chosen):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: cuda)
     monkeypatch.setattr(torch.backends.mps, "is_available", lambda: mps)
     assert choose_device("auto").type == chosen
+
+
+def test_a_run_can_start_from_a_model(data, tmp_path, refused):
+    first = glyphsmith.train(data, tmp_path / "a", preset="tiny", steps=12, seed=1)
+    second = glyphsmith.train(data, tmp_path / "b", preset="tiny", steps=1, start_from=first.run)
+    before, after = (modelfile.load_model(run.model, Generator) for run in (first, second))
+    assert all(
+        torch.allclose(a, b, atol=2e-3)
+        for a, b in zip(before.parameters(), after.parameters(), strict=True)
+    )
+    glyphsmith.train(data, second.run, steps=2, resume=True)
+    with modelfile.opened(second.model, "model", "") as (_, header):
+        assert header["training"]["start"]["steps"] == 12
+    assert "same preset" in refused("train", data, "-o", "c", "--start-from", first.model)

@@ -40,6 +40,8 @@ def grid_fitted(shape: Shape, columns: int, rows: int) -> Bitmap:
     def at(y: np.ndarray, x: np.ndarray) -> np.ndarray:
         """The depth at places that are given in pixels."""
         y, x = (np.interp(p, np.arange(len(c)), c) - 0.5 for p, c in ((y, ys), (x, xs)))
+        if not (len(x) and len(y)):
+            return np.empty((len(y), len(x)))
         grid = np.meshgrid(x.astype(np.float32), y.astype(np.float32))
         return cv2.remap(depth, grid[0], grid[1], cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
 

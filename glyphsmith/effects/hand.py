@@ -15,7 +15,8 @@ from glyphsmith.shape import Shape
 
 _LEAST_RIPPLE_UNITS = 0.3
 """Clean faces measure up to about 0.1."""
-_LEAST_WANDER, _MOST_WANDER = np.radians([1.1, 4.0])
+_LEAST_WANDER, _MOST_WANDER = np.radians([1.3, 4.0])
+_MOST_SQUARENESS = 0.33
 _STRAIGHT_STEMMED = "BDEFHILPRTbdhiklmnpqruБВГЕНПРТЦШЩЬнптцшщ"
 _WAVES, _WAVELENGTH_UNITS = 6, (550, 1300)
 
@@ -36,8 +37,8 @@ class Rough:
         return canvas.shape(smooth, -0.5).without_specks(1500)
 
     def applied(self, char: str, shape: Shape, square: bool) -> Shape:
-        noise = np.random.default_rng(ord(char)).standard_normal((FINE_PX, FINE_PX), np.float32)
-        noise = cv2.GaussianBlur(noise, (0, 0), self.grain_units / PIXEL_UNITS)
+        white = np.random.default_rng(ord(char)).standard_normal((FINE_PX, FINE_PX), np.float32)
+        noise = cv2.GaussianBlur(white, (0, 0), self.grain_units / PIXEL_UNITS)
         canvas = Canvas.around(shape, 20)
         field = canvas.field(shape, 45)
         bites = np.clip(
@@ -107,15 +108,17 @@ class Wander:
 
 
 def wander_in(samples: Samples) -> Wander | None:
-    leans = []
-    for shape in (samples[char] for char in samples if char in _STRAIGHT_STEMMED):
-        edges = shape.simplified(7).edges
-        steep = edges[
-            (np.abs(edges[:, 0]) < 0.45 * np.abs(edges[:, 1])) & (np.abs(edges[:, 1]) > 140)
-        ]
-        if len(steep) > 1:  # the two sides of a tapering stem cancel
-            leans.append(np.average(np.arctan(steep[:, 0] / steep[:, 1]), weights=steep[:, 1] ** 2))
-    if len(leans) < 3:
+    stemmed = {char: shape for char, shape in samples.items() if char in _STRAIGHT_STEMMED}
+    if len(stemmed) < 3:
+        return None
+    slope, leans = measure.slope(stemmed), []
+    upright = [shape.slanted(-slope) for shape in stemmed.values()]
+    for edges in ((shape.simplified(6) or shape).edges for shape in upright):
+        x, y = edges[np.abs(edges[:, 0]) < 0.25 * np.abs(edges[:, 1])].T
+        if len(y) and min(y.max(), -y.min()) > 140:
+            sides = [y.argmax(), y.argmin()]  # those of a tapering stem cancel
+            leans.append(np.arctan(x[sides] / y[sides]).mean())
+    if len(leans) < 3 or np.median(list(map(measure.squareness, upright))) > _MOST_SQUARENESS:
         return None
     spread = 1.48 * np.median(np.abs(leans - np.median(leans)))
     return Wander(float(min(spread, _MOST_WANDER))) if spread > _LEAST_WANDER else None

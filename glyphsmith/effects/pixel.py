@@ -116,7 +116,7 @@ def _pitch(groups: list[np.ndarray], widest_units: float = np.inf) -> float | No
     groups = [places for places in groups if len(places) > 2]
     if not groups:
         return None
-    coherence = sum(np.abs(_phases(g, _PITCHES_UNITS)) for g in groups) / sum(map(len, groups))
+    coherence = np.abs([_phases(g, _PITCHES_UNITS) for g in groups]).sum(0) / sum(map(len, groups))
     coherence[widest_units < _PITCHES_UNITS] = 0
     peaks = (coherence > np.roll(coherence, 1)) & (coherence > np.roll(coherence, -1))
     good = peaks[:-1] & (coherence[:-1] > max(_LEAST_COHERENCE, coherence.max() - 0.06))

@@ -1,5 +1,6 @@
 """Finding which effects a set of samples has."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from glyphsmith.effects import hand, hollow, pixel, shadow, stencil
@@ -33,7 +34,7 @@ class Effects:
 
 def effects_in(samples: Samples) -> Effects:
     chain: list[Effect] = []
-    searches = (
+    searches: tuple[list[Callable[[Samples], Effect | None]], ...] = (
         [pixel.found_in, hollow.found_in, shadow.found_in, stencil.found_in, hand.roughness_in],
         [hand.wander_in],
     )

@@ -18,7 +18,7 @@ _LEAST_EDGE_RATIO = 0.8
 
 
 def bounds(content: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The least and most change to a field that leave much of each nearby stroke, and of each gap."""
+    """The least and most change to a field that leave much of each stroke and gap nearby."""
     reach_px = round(_NEARBY_UNITS / SIDE_UNITS * len(content))
     nearby, smoothing = np.ones((2 * reach_px + 1,) * 2, np.uint8), (reach_px + 1,) * 2
     depth, gap = (

@@ -110,7 +110,7 @@ def fit_ideographs(style: Profile, face: Profile) -> Fit:
         across, up = np.median(sizes, axis=0).clip(0.6, 1.05).tolist()
         climb = style.rise - face.rise
         rise = float(np.clip(climb, -0.15, 0.2)) if abs(climb) > 0.015 else 0.0
-        height = up - 0.6 * max(rise, 0)  # climbing strokes make a glyph taller by themselves
+        height = up - 0.25 * max(rise, 0)  # climbing strokes make a glyph taller by themselves
         return replace(fit, width_ratio=across, square_height=height, square_rise=rise)
     # Monospaced and many text faces squeeze only one case, which says nothing about ideographs.
     cases = (

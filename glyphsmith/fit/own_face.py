@@ -55,7 +55,7 @@ def own_faces(path: Path) -> list[ContentFace]:
             for region in ("", "own")
         )
         letters = "".join(training_scripts()[name] for name in ("latin", "cyrillic", "greek"))
-        faces: list[ContentFace] = [alphabet] * any(char in alphabet for char in letters)
+        faces: list[ContentFace] = [alphabet] * any(c in alphabet for c in letters if c.isalpha())
         faces += [cjk] * bool(cjk.gauges)
     except Exception as error:  # fontTools raises every kind of error on broken tables
         cause = getattr(error, "strerror", None) or error

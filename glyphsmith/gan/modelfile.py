@@ -69,7 +69,7 @@ def encoded_model(network: Any, architecture: str, training: Mapping[str, Any]) 
 
 
 def load_model(run_or_file: Path, expected: type[_Network]) -> _Network:
-    path, remedy = _model_path(run_or_file), _MODEL_REMEDY
+    path, remedy = model_path(run_or_file), _MODEL_REMEDY
     with opened(path, "model", remedy) as (weights, header), torch.device("meta"):
         network = NETWORKS[header["architecture"]](NetworkSettings(**header["settings"]))
         network.load_state_dict({name: t.float() for name, t in weights.items()}, assign=True)
@@ -79,11 +79,11 @@ def load_model(run_or_file: Path, expected: type[_Network]) -> _Network:
 
 
 def trained_families(run_or_file: Path) -> list[str]:
-    with opened(_model_path(run_or_file), "model", _MODEL_REMEDY) as (_, header):
+    with opened(model_path(run_or_file), "model", _MODEL_REMEDY) as (_, header):
         return [font["family"] for font in header["training"]["fonts"]]
 
 
-def _model_path(run_or_file: Path) -> Path:
+def model_path(run_or_file: Path) -> Path:
     return run_or_file / MODEL_NAME if run_or_file.is_dir() else run_or_file
 
 

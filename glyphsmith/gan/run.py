@@ -25,6 +25,16 @@ class Run:
     trainer: Trainer
     log: list[dict[str, float]] = field(default_factory=list)
     """Mean losses over each `_LOG_STEPS` steps. The last row may cover fewer."""
+    start: dict[str, Any] | None = None
+    """The training record of the model that the run began from, if it did."""
+
+    @staticmethod
+    def starting_from(model: Path, folder: Path, trainer: Trainer) -> "Run":
+        remedy = "Give --start-from a model that was trained with the same preset."
+        with modelfile.opened(modelfile.model_path(model), "model", remedy) as (weights, header):
+            for network in (trainer.network, trainer.average):
+                network.load_state_dict(weights)
+            return Run(folder, trainer, start=header["training"])
 
     @staticmethod
     def resume(folder: Path, dataset: Dataset, device: torch.device) -> "Run":
@@ -39,7 +49,7 @@ class Run:
             preset = Preset(**saved | {"network": NetworkSettings(**saved["network"])})
             trainer = Trainer(preset, dataset, header["seed"], device)
             trainer.restore(tensors)
-            return Run(folder, trainer, header["log"])
+            return Run(folder, trainer, header["log"], header["start"])
 
     def record(self, losses: dict[str, float]) -> None:
         earlier = (self.trainer.step - 1) % _LOG_STEPS
@@ -56,6 +66,7 @@ class Run:
             "preset": asdict(trainer.preset),
             "seed": trainer.seed,
             "dataset": trainer.dataset.fingerprint(),
+            "start": self.start,
         }
         training = settings | {"steps": trainer.step, "fonts": self._credits()}
         write_files(
@@ -74,7 +85,8 @@ class Run:
     def _credits(self) -> list[dict[str, Any]]:
         dataset = self.trainer.dataset
         seen = (font for n, font in enumerate(dataset.fonts) if n not in dataset.unseen_fonts)
-        distinct = sorted({(font.family, font.copyright, font.licence[:200]) for font in seen})
+        earlier = {tuple(font.values()) for font in (self.start or {}).get("fonts", ())}
+        distinct = sorted(earlier | {(f.family, f.copyright, f.licence[:200]) for f in seen})
         return [dict(zip(("family", "copyright", "licence"), row, strict=True)) for row in distinct]
 
     def _table(self) -> bytes:

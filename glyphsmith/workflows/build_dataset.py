@@ -13,7 +13,7 @@ from glyphsmith.charsets import training_scripts
 from glyphsmith.dataset import splits, store
 from glyphsmith.dataset.store import Dataset, FontEntry, PackedGlyph
 from glyphsmith.errors import GlyphsmithError
-from glyphsmith.files import StrPath, replacing_folder
+from glyphsmith.files import StrPath, listed, replacing_folder
 from glyphsmith.progress import Progress, silent
 from glyphsmith.proof.sheet import sheet
 from glyphsmith.raster.sources import checksum, described_faces, find_fonts, rendered_glyphs
@@ -54,9 +54,9 @@ def build_dataset(
         and (folder.is_file() or any(folder.iterdir()))
     ):
         raise GlyphsmithError(f"{folder} exists and is not a dataset. Choose a new folder with -o.")
-    held_out = find_fonts(_paths(unseen))
+    held_out = find_fonts(listed(unseen))
     # Held-out files go first, so that a copy among the sources is the one dropped.
-    files = list(dict.fromkeys(held_out + find_fonts(_paths(sources))))
+    files = list(dict.fromkeys(held_out + find_fonts(listed(sources))))
     skipped: dict[str, str] = {}
     with replacing_folder(folder) as draft:
         fonts, index = store.write_glyphs(draft, _read_all(files, per_script, skipped, progress))
@@ -76,12 +76,6 @@ def build_dataset(
     dataset = Dataset(folder)
     sizes = {name: len(dataset.split(name)) for name in store.SPLITS}
     return DatasetResult(folder, len(fonts), len(dataset), sizes, skipped)
-
-
-def _paths(given: StrPath | Iterable[StrPath]) -> list[Path]:
-    if isinstance(given, str) or not isinstance(given, Iterable):
-        return [Path(given)]
-    return [Path(path) for path in given]
 
 
 def _read_all(

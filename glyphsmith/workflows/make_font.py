@@ -94,7 +94,11 @@ def make_font(
         makers = dict(zip(plan, parallel_map(maker, plan), strict=True))
         made = _made(plan, makers, request, parallel_map, progress)
 
-    gauges = {char: fitted.alphabets[0].content(char).in_font() for char in GAUGE_LETTERS}
+    gauges = {
+        char: face.content(char).in_font()
+        for face, chars in fitted.faces_for(GAUGE_LETTERS).items()
+        for char in chars
+    }
     spacing = Spacing.of({**gauges, **effects.plain_samples}, fitted.profile.slope)
     own = {char: Made(outline, is_wide(char), False) for char, outline in drawn.items()} | made
     glyphs = {

@@ -37,6 +37,7 @@ def train(
     device: str = "auto",
     resume: bool = False,
     preset: str | None = None,
+    start_from: StrPath | None = None,
     seed: int | None = None,
     checkpoint_steps: int = 200,
     progress: Progress = silent,
@@ -45,11 +46,12 @@ def train(
 
     Stops after `minutes` or when the run has `steps` steps in all, whichever comes first, and with
     neither at the preset's length. A new run has the preset "compact" and the seed 0 by default.
+    It begins with the weights of the model `start_from`, if that is given.
     """
     if any(limit is not None and not limit > 0 for limit in (minutes, steps, checkpoint_steps)):
         raise GlyphsmithError("minutes, steps and checkpoint_steps must be above 0.")
     deadline = math.inf if minutes is None else time.monotonic() + 60 * minutes
-    run = _open_run(Path(output), Dataset(Path(data)), device, resume, preset, seed)
+    run = _open_run(Path(output), Dataset(Path(data)), device, resume, preset, seed, start_from)
     trainer = run.trainer
     last_step = steps or (trainer.preset.steps if minutes is None else math.inf)
     finished = trainer.step >= last_step
@@ -76,7 +78,13 @@ def train(
 
 
 def _open_run(
-    folder: Path, dataset: Dataset, device: str, resume: bool, preset: str | None, seed: int | None
+    folder: Path,
+    dataset: Dataset,
+    device: str,
+    resume: bool,
+    preset: str | None,
+    seed: int | None,
+    start_from: StrPath | None,
 ) -> Run:
     if preset is not None and preset not in PRESETS:
         raise GlyphsmithError(f"Unknown preset {preset!r}. Choose from {', '.join(PRESETS)}.")
@@ -100,6 +108,7 @@ def _open_run(
             f"{folder} holds a model but no {CHECKPOINT} to resume. Choose a new folder with -o."
         )
     # Also with --resume: the run may have been killed before its first checkpoint.
-    return Run(
-        folder, Trainer(PRESETS[preset or "compact"], dataset, seed or 0, choose_device(device))
+    trainer = Trainer(PRESETS[preset or "compact"], dataset, seed or 0, choose_device(device))
+    return (
+        Run.starting_from(Path(start_from), folder, trainer) if start_from else Run(folder, trainer)
     )
