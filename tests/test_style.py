@@ -6,6 +6,7 @@ import pytest
 import glyphsmith
 from glyphsmith.field import field_of, resized
 from glyphsmith.fit.choose import Content, FittedStyle
+from glyphsmith.fit.edges import Stiffness
 from glyphsmith.fit.follow import Manner, followed
 from glyphsmith.fit.library import content_faces
 from glyphsmith.fit.terminals import Terminals, footless, with_terminals
@@ -41,23 +42,25 @@ def test_feet_go_and_long_stems_stay():
     assert footless(face.shape("中"), 92).box == face.shape("中").box
 
 
-@pytest.mark.parametrize("ruled", [False, True])
-def test_edges_follow_a_taper_and_not_a_ripple(ruled):
+@pytest.mark.parametrize("stiffness", Stiffness)
+def test_edges_follow_a_taper_and_not_a_ripple(stiffness):
     wedge = shape(np.array([(200, 285), (1000, 315), (1000, 385), (200, 415)], float))
     ripple = 6 * np.sin(np.arange(256, dtype=np.float32) / 2.5)
     content = Content(BAR, Placement(1, 0, 0), True)
-    result = followed(content, field_of(wedge) + ripple, resized(field_of(BAR)), Manner(1, ruled))
+    result = followed(content, field_of(wedge) + ripple, Manner(1, stiffness))
     (contour,) = trace(result).contours
     x, y = contour[:, 0].T
     assert len(contour) <= 6
-    assert np.ptp(y[x < 300]) - np.ptp(y[x > 900]) == pytest.approx(0 if ruled else 60, abs=12)
+    assert np.ptp(y[x < 300]) - np.ptp(y[x > 900]) == pytest.approx(
+        0 if stiffness == Stiffness.RULED else 60, abs=12
+    )
 
 
 def test_tuning_is_kept_for_a_style_that_it_learns():
     def restyle(glyph):
         return with_terminals(glyph, 92, WEDGES)
 
-    style = Stylist(None).style(pairs_of("EFHLTZAKXYrtfkzx", restyle), 0)
+    style = Stylist(None).style(pairs_of("EFHLTZAKXYrtfkzx", restyle), 0, 80)
     assert style.tuned
     content, wanted = pairs_of("十干王上", restyle).swapaxes(0, 1)
     errors = [
@@ -69,7 +72,7 @@ def test_tuning_is_kept_for_a_style_that_it_learns():
 def test_tuning_is_dropped_when_hidden_samples_disagree():
     pairs = pairs_of("EFHLTZAKXYrt", lambda glyph: with_terminals(glyph, 92, WEDGES))
     pairs[1::4, 1] = pairs[1::4, 0]
-    style = Stylist(None).style(pairs, 0)
+    style = Stylist(None).style(pairs, 0, 40)
     assert not style.tuned
     assert style.strength * style.accent < 0.2
 

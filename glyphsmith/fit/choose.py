@@ -8,6 +8,7 @@ import numpy as np
 
 from glyphsmith.charsets import is_wide
 from glyphsmith.fit import guard
+from glyphsmith.fit.edges import Stiffness
 from glyphsmith.fit.library import ContentFace, content_faces
 from glyphsmith.fit.match import (
     Adjustments,
@@ -27,7 +28,7 @@ _IDEOGRAPHS_TO_LEAD = 6
 """With fewer among letters, they are taken as mended glyphs and not as the style."""
 _VOTING_FACES = 3
 _QUIRK_COST = 0.15
-_RULED_SHARE = 0.72
+_RULED_SHARE, _STRAIGHT_SHARE = 0.72, 0.8
 _AUTOMATIC = Adjustments()
 
 
@@ -74,7 +75,7 @@ class FittedFace:
                 )
             placement = enclose(moved.box.grown(max(pen.grow_x_units, pen.grow_y_units, 0)))
             moved = moved.placed(placement)
-            drawn = redrawn_edge(moved, pen.scaled(placement.scale))
+            drawn = redrawn_edge(moved, pen.scaled(placement.scale)._replace(spares_gaps=True))
             if not guard.pen_did_harm(moved, drawn, square):
                 break
         return Content(drawn, placement.inverse(), square)
@@ -107,10 +108,17 @@ class FittedStyle:
         self.profile: Profile = self._letters or profile_of(ideographs)
         self._fit_cjk = cache(self._make_cjk_fit)
 
-    def is_ruled(self, face: FittedFace) -> bool:
-        """Whether the samples' straight strokes are as exactly straight as the face's own."""
-        style = (face.face.is_cjk and self._ideographs) or self.profile
-        return style.squareness > _RULED_SHARE * face.fit.face.squareness > 0.1
+    def is_main(self, face: FittedFace) -> bool:
+        """Whether it gives a whole script, and not just a few marks that the others lack."""
+        return face in self.faces_for("HПΔ永あ한")
+
+    def stiffness(self, face: FittedFace) -> Stiffness:
+        """Straight edges stay as straight, and as exactly level or upright, as the samples' are."""
+        style, own = (face.face.is_cjk and self._ideographs) or self.profile, face.fit.face
+        if style.squareness > _RULED_SHARE * own.squareness > 0.1:
+            return Stiffness.RULED
+        straight = style.straightness > _STRAIGHT_SHARE * own.straightness
+        return Stiffness.STRAIGHT if straight and face.face.genre != "hand" else Stiffness.FREE
 
     def references(self, face: ContentFace) -> dict[str, Shape]:
         """The samples that show how this face should be restyled, the most telling first."""

@@ -15,6 +15,7 @@ _CRUMB_AREA_UNITS = 700.0
 _THINNEST_DEPTH_UNITS = 7.0
 _NEARBY_UNITS = 37.5
 _LEAST_EDGE_RATIO = 0.8
+_MOST_NEW_TOUCHES = 1
 
 
 def bounds(content: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -29,6 +30,11 @@ def bounds(content: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def _counted(shape: Shape, sign: int, least_area: float) -> int:
     return int((sign * shape.areas > least_area).sum())
+
+
+def _euler(shape: Shape) -> int:
+    """Pieces less holes. It falls by one wherever two strokes come to touch."""
+    return _counted(shape, 1, _SPECK_AREA_UNITS) - _counted(shape, -1, _SPECK_AREA_UNITS)
 
 
 def _edge_ratio(before: Shape, after: Shape) -> float:
@@ -57,4 +63,5 @@ def network_did_harm(content: Shape, made: Shape) -> bool:
     if pen_did_harm(content, made):
         return True
     broke = _counted(made, 1, _SPECK_AREA_UNITS) > _counted(content, 1, 0) + 1
-    return broke or not 0.9 < _edge_ratio(content, made) < 1.15
+    fused = _euler(made) < _euler(content) - _MOST_NEW_TOUCHES
+    return broke or fused or not 0.9 < _edge_ratio(content, made) < 1.15

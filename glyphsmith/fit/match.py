@@ -136,12 +136,12 @@ def pen_for(
         typical = np.fmin(typical, own.typical_units)
     grow = typical * (fit.stroke_ratio - scale) / 2
     thin = np.fmin(own.thin_units, typical) * scale
-    grow = np.fmin(grow, (0.25 if crowded else 0.36) * own.gap_units.clip(_LEAST_GAP_UNITS) * scale)
+    grow = np.fmin(grow, (0.28 if crowded else 0.4) * own.gap_units.clip(_LEAST_GAP_UNITS) * scale)
     # Sweeps and tapers are thinner than the strokes that are measured, most of all in ideographs.
     floor = np.maximum(_HAIRLINE_UNITS, (0.42 if crowded else 0.25) * thin)
     grow = np.maximum(grow, np.minimum(0, floor - thin) / 2) * strength
     radius = fit.rounding * float((typical * scale + 2 * grow).max())
-    return Pen(float(grow[0]), float(grow[1]), radius, True)
+    return Pen(float(grow[0]), float(grow[1]), radius)
 
 
 def fitted_letter(fit: Fit, shape: Shape, strength: float) -> tuple[Shape, Pen]:

@@ -143,3 +143,9 @@ def squareness(upright: Shape) -> float:
     # Short flats are left out: on a curve they come from the pixels of the image.
     square = np.exp(-0.5 * (off_axis / 0.025) ** 2) * np.clip(np.abs(steps) / 80 - 0.75, 0, 1)
     return float(np.average(square, weights=np.abs(steps)))
+
+
+def straightness(shape: Shape) -> float:
+    """The share of the outline that is in long straight runs, of any direction."""
+    lengths = (shape.simplified(2) or shape).lengths
+    return float(np.average(lengths > 130, weights=lengths))

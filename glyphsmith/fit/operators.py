@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from glyphsmith.field import field_of, shape_of
+from glyphsmith.fit.edges import Edges, Stiffness
 from glyphsmith.frame import FINE_PX, SIDE_UNITS
 from glyphsmith.plane import compiled, length, ring_turns
 from glyphsmith.shape import Shape
@@ -13,7 +14,7 @@ from glyphsmith.shape import Shape
 _MITRE_LIMIT = 2.0
 _CORNER_TURN = math.radians(28)
 _ARC_STEPS = 8
-_COUNTER_SHARE = 0.65
+_HARMLESS_GROWTH_UNITS = 3.0
 
 
 class Pen(NamedTuple):
@@ -25,24 +26,24 @@ class Pen(NamedTuple):
     """The same for level strokes."""
     radius_units: float = 0.0
     """Outward corners are then rounded to this, as far as their sides have room."""
-    spares_counters: bool = False
-    """Whether growth into a small counter is held back, so that it stays open."""
+    spares_gaps: bool = False
+    """Whether growth is held back where it would close a gap."""
 
     def scaled(self, factor: float) -> "Pen":
         grow_x, grow_y, radius = (factor * amount for amount in self[:3])
-        return Pen(grow_x, grow_y, radius, self.spares_counters)
+        return Pen(grow_x, grow_y, radius, self.spares_gaps)
 
 
 def redrawn_edge(shape: Shape, pen: Pen, size_px: int = FINE_PX) -> Shape:
     """A shape in the frame, drawn with the pen."""
     pixel_units = SIDE_UNITS / size_px
-    crossed = pushed(shape, pen.grow_x_units, pen.grow_y_units)
-    if pen.spares_counters and (grow := max(pen.grow_x_units, pen.grow_y_units)) > 0:
-        # Area over perimeter is half the width of a slot, and a quarter of that of a square.
-        room = -shape.areas / np.add.reduceat(shape.lengths, shape.offsets[:-1])
-        shares = np.where(room > 0, np.minimum(1, _COUNTER_SHARE * room / grow), 1)
-        share = np.repeat(shares, np.diff(shape.offsets))[:, None]
-        crossed = shape.with_points(shape.points + share * (crossed.points - shape.points))
+    if pen.spares_gaps and max(pen.grow_x_units, pen.grow_y_units) > _HARMLESS_GROWTH_UNITS:
+        edges = Edges(shape)
+        moves = edges.facing @ (pen.grow_x_units, pen.grow_y_units)
+        excess = edges.eased((moves - edges.bounds[1].clip(0)).clip(0), Stiffness.RULED)
+        crossed = edges.moved(moves - excess.clip(0))
+    else:
+        crossed = pushed(shape, pen.grow_x_units, pen.grow_y_units)
     if pen.radius_units:
         crossed = filleted(crossed, pen.radius_units)
     # Crossed edges would leave false valleys inside the ink, so the true edge is found again.

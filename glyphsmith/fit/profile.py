@@ -29,6 +29,7 @@ class GlyphProfile:
     """Upright and level strokes."""
     sharpness: float
     squareness: float
+    straightness: float
     thumbnail: np.ndarray
     """Blurred ink, with size and weight taken out."""
 
@@ -77,6 +78,10 @@ class Profile:
     def squareness(self) -> float:
         return float(np.mean([glyph.squareness for glyph in self.glyphs.values()]))
 
+    @cached_property
+    def straightness(self) -> float:
+        return float(np.mean([glyph.straightness for glyph in self.glyphs.values()]))
+
     def distance(self, other: "Profile") -> float:
         """How badly the other would serve as this one's content face. Infinite if unknown."""
         pairs = self.shared_with(other).values()
@@ -119,6 +124,7 @@ def profile_of(shapes: Mapping[str, Shape]) -> Profile:
             widths[char],
             measure.sharpness(shape, max(stroke.min(), 30.0)),
             measure.squareness(shape),
+            measure.straightness(shape),
             _thumbnail(shape, stroke),
         )
         for char, shape in upright.items()

@@ -20,7 +20,7 @@ _LEAST_TUNED_REFERENCES = 10
 _TUNING_MARGIN = 0.98
 """The tuned generator is kept if its error on hidden samples is under this share of the other's."""
 _STRENGTHS = [step / 10 for step in range(2, 11)]
-_ACCENT_RANGE, _GAIN_PER_ACCENT = (0.5, 3.0), 0.0011
+_ACCENT_RANGE, _GAIN_PER_ACCENT = (0.5, 2.7), 0.0011
 _STYLE_NOISE = 0.02
 """As in the paper's parent, FTransGAN."""
 
@@ -48,7 +48,7 @@ class Stylist:
     def __init__(self, model: Path | None) -> None:
         self._network = load_model(model or assets.GENERATOR, Generator)
 
-    def style(self, references: np.ndarray, seed: int) -> Style:
+    def style(self, references: np.ndarray, seed: int, tuning_steps: int) -> Style:
         """From (n, 2, 64, 64) aligned pairs, the best first."""
         rng, network, pairs = np.random.default_rng(seed), self._network, tensor_of(references)
         fold_of = torch.arange(len(pairs)) % _FOLDS
@@ -60,14 +60,14 @@ class Stylist:
 
         if len(pairs) == 1:
             return Style(network, encoded(pairs), _STRENGTHS[0], _ACCENT_RANGE[0], False)
-        if len(pairs) < _LEAST_TUNED_REFERENCES:
+        if len(pairs) < _LEAST_TUNED_REFERENCES or not tuning_steps:
             made = torch.empty_like(pairs[:, 0])
             for hidden in (fold_of == fold for fold in fold_of.unique()):
                 made[hidden] = network(pairs[None, hidden, 0], encoded(pairs[~hidden]))[0]
             return Style(network, encoded(pairs), *_earned(made, pairs), False)
         shown, hidden = pairs[fold_of != 1], pairs[fold_of == 1]
         code = encoded(shown)
-        rivals = network, tuned(network, code, shown, rng)
+        rivals = network, tuned(network, code, shown, tuning_steps, rng)
         guesses = [rival(hidden[None, :, 0], code)[0] for rival in rivals]
         won = _error(guesses[1], hidden) < _TUNING_MARGIN * _error(guesses[0], hidden)
         return Style(rivals[won], code, *_earned(guesses[won], hidden), won)

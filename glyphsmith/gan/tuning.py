@@ -11,22 +11,22 @@ from glyphsmith.gan import objective
 from glyphsmith.gan.device import has_fast_bfloat16
 from glyphsmith.gan.generator import Generator, StyleCode
 
-_STEPS, _BATCH, _RATE = 90, 6, 4e-4
+_BATCH, _RATE = 6, 8e-4
 _SMOOTHNESS_WEIGHT = 3.0
 _ZOOMS = (0.65, 1.15)
 """Ideographs have shorter and thinner strokes than letters, so samples are mostly shrunk."""
 
 
 def tuned(
-    network: Generator, code: StyleCode, pairs: Tensor, rng: np.random.Generator
+    network: Generator, code: StyleCode, pairs: Tensor, steps: int, rng: np.random.Generator
 ) -> Generator:
     """From (n, 2, 64, 64) aligned pairs. The style code stays as it is."""
     network = copy.deepcopy(network)
     decoder = [network.blocks, network.up, network.detail, network.out]
     parameters = [p.requires_grad_() for part in decoder for p in part.parameters()]
     optimiser = torch.optim.Adam(parameters, betas=(0.8, 0.99), foreach=True)
-    for step in range(_STEPS):
-        optimiser.param_groups[0]["lr"] = _RATE * min((step + 1) / 8, 2 * (1 - step / _STEPS), 1)
+    for step in range(steps):
+        optimiser.param_groups[0]["lr"] = _RATE * min((step + 1) / 8, 2 * (1 - step / steps), 1)
         chosen = pairs[rng.choice(len(pairs), _BATCH, replace=False)]
         content, target = _varied(chosen, rng)[None].unbind(2)
         with torch.autocast("cpu", torch.bfloat16, has_fast_bfloat16(pairs.device)):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from glyphsmith.effects.search import Effects
 from glyphsmith.field import field_of, resized
 from glyphsmith.fit.align import aligned_pair, astray_share
 from glyphsmith.fit.choose import Content, FittedFace, FittedStyle
+from glyphsmith.fit.edges import Stiffness
 from glyphsmith.fit.follow import Manner, followed
 from glyphsmith.gan.inference import Enlarger
 from glyphsmith.gan.stylist import Style, Stylist
@@ -18,8 +20,15 @@ from glyphsmith.shape import Shape
 from glyphsmith.workflows.finish import Tracer
 
 BATCH = 16
-_LETTER_ACCENT = 1.3
+_MILD_ACCENT = 1.3
+_TUNING_STEPS, _RULED_TUNING_STEPS = 220, 50
+"""Where straight strokes must stay as they are, there is little to learn."""
 _LEAST_REFERENCES, _KEPT_REFERENCES = 4, 0.88
+
+
+class Restyling(NamedTuple):
+    style: Style
+    manner: Manner
 
 
 @dataclass(frozen=True)
@@ -34,10 +43,8 @@ class Maker:
     """Makes characters from one content face."""
 
     face: FittedFace
-    style: Style | None
+    restyling: Restyling | None
     """None leaves the glyphs just fitted."""
-    strength: float
-    ruled: bool
     effects: Effects
     enlarger: Enlarger
     trace: Tracer
@@ -54,34 +61,42 @@ class Maker:
 
     def _restyled(self, contents: list[Content]) -> list[Shape | None]:
         """None for a glyph that even the gentlest change harms."""
-        if self.style is None:
+        if self.restyling is None:
             return [content.shape for content in contents]
+        style, manner = self.restyling
         guides = np.stack([field_of(content.shape) for content in contents])
         coarse = np.stack([resized(guide) for guide in guides])
-        fields = self.enlarger.guided(self.strength * self.style.changes(coarse), guides)
-        # Letters stand beside the samples in a word, where any more than they have is a seam.
-        accent = (
-            self.style.accent if self.face.face.is_cjk else min(self.style.accent, _LETTER_ACCENT)
-        )
+        fields = self.enlarger.guided(style.changes(coarse), guides)
         return [
-            content.shape
-            if content.frozen
-            else followed(content, field, own, Manner(accent, self.ruled))
-            for content, field, own in zip(contents, fields, coarse, strict=True)
+            content.shape if content.frozen else followed(content, field, manner)
+            for content, field in zip(contents, fields, strict=True)
         ]
 
 
-def learned_style(
-    fitted: FittedStyle, face: FittedFace, stylist: Stylist, seed: int
-) -> Style | None:
+def learned_restyling(
+    fitted: FittedStyle, face: FittedFace, stylist: Stylist, seed: int, strength: float
+) -> Restyling | None:
     """How the generator restyles this face. From ideographs alone, letters follow the CJK face."""
     shown = face if fitted.references(face.face) else fitted.cjk
+    if not (references := fitted.references(shown.face)):
+        return None
     pairs = [
         aligned_pair(shown.face.shape(char), shape, shown.fit_for(char), is_wide(char))
-        for char, shape in fitted.references(shown.face).items()
+        for char, shape in references.items()
     ]
-    if not pairs:
-        return None
     # A letter that the face builds otherwise, such as an a of one storey, says nothing of strokes.
     kept = max(min(len(pairs), _LEAST_REFERENCES), int(_KEPT_REFERENCES * len(pairs)))
-    return stylist.style(np.stack(sorted(pairs, key=astray_share)[:kept]), seed)
+    stiffness = fitted.stiffness(face)
+    steps = _RULED_TUNING_STEPS if stiffness == Stiffness.RULED else _TUNING_STEPS
+    if not fitted.is_main(face):
+        steps = 0
+    style = stylist.style(np.stack(sorted(pairs, key=astray_share)[:kept]), seed, steps)
+    # Letters stand beside the samples in a word, where any more character than theirs is a seam.
+    # Handwritten strokes vary enough as they are.
+    bold = face.face.is_cjk and face.face.genre != "hand"
+    accent = style.accent if bold else min(style.accent, _MILD_ACCENT)
+    # What fitting missed of one script's weight says nothing of another's.
+    other_script = face.face.is_cjk != any(map(is_wide, references))
+    return Restyling(
+        style._replace(strength=strength * style.strength), Manner(accent, stiffness, other_script)
+    )

@@ -27,7 +27,7 @@ from glyphsmith.samples.ink import InkReader
 from glyphsmith.samples.placement import Drawing, placements, usual_box
 from glyphsmith.twins import drawing_for
 from glyphsmith.workflows.finish import Destination, FontResult, Tracer, blank_glyphs, tracer_named
-from glyphsmith.workflows.generate import BATCH, Made, Maker, learned_style
+from glyphsmith.workflows.generate import BATCH, Made, Maker, learned_restyling
 
 _RANGES = {"weight": (0.3, 3), "slant": (-30, 30), "width": (0.5, 1.5), "strength": (0, 3)}
 
@@ -87,8 +87,8 @@ def make_font(
         def maker(face: FittedFace) -> Maker:
             # A pixel grid would swallow whatever the generator did.
             idle = strength == 0 or effects.gridded
-            learned = None if idle else learned_style(fitted, face, stylist, seed)
-            return Maker(face, learned, strength, fitted.is_ruled(face), effects, enlarger, trace)
+            learned = None if idle else learned_restyling(fitted, face, stylist, seed, strength)
+            return Maker(face, learned, effects, enlarger, trace)
 
         progress("Learning the style", 0, 1)
         makers = dict(zip(plan, parallel_map(maker, plan), strict=True))
