@@ -8,8 +8,12 @@ from itertools import compress, pairwise
 import contourpy
 import cv2
 import numpy as np
+import pyclipper
 
 from glyphsmith.frame import Box, Placement
+
+_CLIPPER_STEPS = 256
+"""Clipper works in whole numbers."""
 
 
 @lru_cache(8)
@@ -124,6 +128,24 @@ class Shape:
         shares = (np.arange(firsts[-1]) - firsts[owner]) / parts[owner]
         return Shape(self.points[owner] + shares[:, None] * self.edges[owner], firsts[self.offsets])
 
+    def united(self) -> "Shape":
+        """The same ink without crossings: all that the polygons wind around counter-clockwise."""
+        return _of_paths(pyclipper.SimplifyPolygons(self._paths(), pyclipper.PFT_POSITIVE))
+
+    def without(self, other: "Shape") -> "Shape":
+        return Shape.of(self.polygons() + [p[::-1] for p in other.polygons()]).united()
+
+    def grown(self, amount: float, round_corners: bool = False) -> "Shape":
+        """Offset evenly by any amount, or shrunk by a negative one."""
+        offset = pyclipper.PyclipperOffset(2.0, 0.25 * _CLIPPER_STEPS)
+        join = pyclipper.JT_ROUND if round_corners else pyclipper.JT_MITER
+        offset.AddPaths(self._paths(), join, pyclipper.ET_CLOSEDPOLYGON)
+        return _of_paths(offset.Execute(amount * _CLIPPER_STEPS))
+
+    def _paths(self) -> list[list[list[int]]]:
+        whole = np.rint(self.points * _CLIPPER_STEPS).astype(np.int64).tolist()
+        return [whole[start:end] for start, end in pairwise(self.offsets.tolist())]
+
     def simplified(self, tolerance: float) -> "Shape":
         return Shape.of(
             cv2.approxPolyDP(polygon.astype(np.float32), tolerance, True)[:, 0]
@@ -134,3 +156,7 @@ class Shape:
         """Drop islands and holes under `least_area`."""
         kept = (np.abs(self.areas) >= least_area) | (islands_only & (self.areas < 0))
         return self if kept.all() else Shape.of(compress(self.polygons(), kept))
+
+
+def _of_paths(paths: list[list[list[int]]]) -> Shape:
+    return Shape.of(np.array(path) / _CLIPPER_STEPS for path in paths)

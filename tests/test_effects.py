@@ -18,7 +18,7 @@ from glyphsmith.effects.search import effects_in
 from glyphsmith.effects.shadow import Shadow
 from glyphsmith.effects.stencil import Stencil
 from glyphsmith.fit.library import content_faces
-from glyphsmith.fit.operators import Pen, redrawn_edge
+from glyphsmith.fit.operators import Pen, redrawn
 from glyphsmith.frame import enclose
 from glyphsmith.outline.trace import trace
 from glyphsmith.raster.images import glyph_image
@@ -210,7 +210,7 @@ def test_any_glyph_survives_any_effect(effect, char, name):
         (f.shape(char) for f in (FACES[name], *FACES.values()) if char in f),
         shape(rectangle(0, 0, 30, 30)),
     )
-    source = redrawn_edge(source.placed(enclose(source.box)), Pen())
+    source = redrawn(source.placed(enclose(source.box)), Pen())
     made = trace(effect.applied(char, source, ord(char) > 0x3000)).flattened()
     assert made.areas.sum() > 0
     assert np.abs(np.subtract(made.box, source.box)).max() < 170

@@ -10,7 +10,7 @@ from glyphsmith.fit.align import agreement, aligned_pair
 from glyphsmith.fit.choose import FittedStyle
 from glyphsmith.fit.library import content_faces
 from glyphsmith.fit.match import fit_strokes
-from glyphsmith.fit.operators import Pen, redrawn_edge
+from glyphsmith.fit.operators import Pen, redrawn
 from glyphsmith.fit.profile import profile_of
 from glyphsmith.frame import BOTTOM_UNITS, SIDE_UNITS, TOP_UNITS, Box, enclose
 from tests.shapes import circle, rectangle, shape
@@ -53,20 +53,20 @@ def test_slant_is_measured(slope):
 
 
 def test_a_pen_changes_each_direction_and_keeps_corners():
-    drawn = redrawn_edge(FRAME, Pen(-20, 15))
+    drawn = redrawn(FRAME, Pen(-20, 15))
     assert measure.strokes(drawn).typical_units == pytest.approx([60, 70], abs=0.5)
     assert drawn.areas.max() == pytest.approx(660 * 730, rel=1e-3)
 
 
 def test_rounding_makes_half_circles_of_stroke_ends():
-    drawn = redrawn_edge(shape(rectangle(200, 300, 800, 400)), Pen(radius_units=50))
+    drawn = redrawn(shape(rectangle(200, 300, 800, 400)), Pen(radius_units=50))
     assert drawn.areas.sum() == pytest.approx(500 * 100 + np.pi * 50**2, rel=0.005)
 
 
 def test_the_guard_sees_filled_counters_and_broken_strokes():
-    assert not guard.network_did_harm(FRAME, redrawn_edge(FRAME, Pen(10, 10)))
+    assert not guard.network_did_harm(FRAME, redrawn(FRAME, Pen(10, 10)))
     assert guard.network_did_harm(FRAME, shape(rectangle(200, 0, 900, 700)))
-    assert guard.network_did_harm(FRAME, redrawn_edge(FRAME, Pen(0, -25)))
+    assert guard.network_did_harm(FRAME, redrawn(FRAME, Pen(0, -25)))
     assert guard.network_did_harm(FRAME, shape())
 
 
@@ -107,7 +107,7 @@ def test_ideographs_alone_choose_letters_of_their_genre():
 def test_fitted_letters_take_the_samples_stem_slant_and_heights():
     source = FACES["sans-grotesque"]
     samples = {
-        c: redrawn_edge(source.shape(c), Pen(12, 0)).scaled(0.8, 1).slanted(0.2) for c in "HEnuxz"
+        c: redrawn(source.shape(c), Pen(12, 0)).scaled(0.8, 1).slanted(0.2) for c in "HEnuxz"
     }
     made = FittedStyle(samples).alphabets[0].content("п").in_font()
     assert measure.slope({"п": made}) == pytest.approx(0.2, abs=0.02)
@@ -119,7 +119,7 @@ def test_fitted_letters_take_the_samples_stem_slant_and_heights():
 @pytest.mark.parametrize("char", "鬱酬ポ饕")
 def test_a_hairline_style_loses_no_stroke(char):
     light = FACES["sans-warm-light"]
-    style = FittedStyle({c: redrawn_edge(light.shape(c), Pen(-17, -14)) for c in "HEFTLI"})
+    style = FittedStyle({c: redrawn(light.shape(c), Pen(-17, -14)) for c in "HEFTLI"})
     made, plain = style.cjk.content(char).shape, style.cjk.face.shape(char)
     assert made.areas.sum() < 0.75 * plain.areas.sum()
     assert np.hypot(*made.edges.T).sum() > 0.9 * np.hypot(*plain.edges.T).sum()

@@ -8,7 +8,7 @@ from skimage.morphology import skeletonize
 
 from glyphsmith.field import field_of, shape_of
 from glyphsmith.fit.match import FULL_ROUNDING, Fit, pen_for
-from glyphsmith.fit.operators import Pen, pushed, redrawn_edge
+from glyphsmith.fit.operators import Pen, pushed, redrawn
 from glyphsmith.fit.profile import Profile
 from glyphsmith.fit.terminals import Terminals, with_terminals
 from glyphsmith.frame import SIDE_UNITS, enclose
@@ -64,14 +64,14 @@ def synthetic_shapes(
     ratios = (np.full(2, style.weight), style.weight * style.change)
     fits = (Fit(face, 0, ratio, style.rounding) for ratio in ratios)
     plain, styled = (pen_for(fit, upright, (style.width, 1), crowded) for fit in fits)
-    content = redrawn_edge(moved, plain, size_px)
+    content = redrawn(moved, plain)
     if style.terminals:
         # Ends are shaped at their final weight, and rounded after that.
         moved = pushed(moved, styled.grow_x_units, styled.grow_y_units)
         stroke_units = float((face.stroke_units * ratios[1]).max())
         moved = with_terminals(moved, stroke_units, style.terminals)
         styled = Pen(radius_units=styled.radius_units)
-    target = redrawn_edge(moved, styled, size_px)
+    target = redrawn(moved, styled)
     return content, _restyled(target, style, size_px) or target
 
 

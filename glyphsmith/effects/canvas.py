@@ -9,7 +9,6 @@ import numpy as np
 
 from glyphsmith.field import field_of, shape_of, values_at
 from glyphsmith.fit.library import plain_shape
-from glyphsmith.fit.operators import Pen, redrawn_edge
 from glyphsmith.frame import (
     CAP_HEIGHT_UNITS,
     FINE_PX,
@@ -60,18 +59,15 @@ class Canvas:
         points = (places * scale + complex(dx, dy)).view(float).reshape(-1, 2)
         return values_at(field, points).reshape(places.shape)
 
-    def drawn(self, shape: Shape, pen: Pen) -> Shape:
-        if max(abs(pen.grow_x_units), abs(pen.grow_y_units)) > 2 * PIXEL_UNITS:
-            # Tracing gives back the corners that a field wore off, before the pen magnifies that.
-            shape = trace(shape).flattened(0.5)
-        scaled = pen.scaled(self.placement.scale)
-        return redrawn_edge(shape.placed(self.placement), scaled).placed(self.placement.inverse())
+    def traced(self, field: np.ndarray) -> Shape:
+        """The field's shape, with the corners that a field wears off."""
+        return trace(self.shape(field)).flattened()
 
     def closed(self, shape: Shape, radius_units: float) -> np.ndarray:
         """The field of the shape with gaps under twice this width filled, and corners kept."""
-        for grow in (radius_units, -radius_units):
-            shape = shape and self.drawn(shape, Pen(grow, grow))
-        return self.field(shape, radius_units + PIXEL_UNITS)
+        return self.field(
+            shape.grown(radius_units).grown(-radius_units), radius_units + PIXEL_UNITS
+        )
 
 
 def regions(mask: np.ndarray) -> tuple[np.ndarray, range]:
@@ -121,11 +117,11 @@ def inset(margins: np.ndarray, square: bool) -> Placement:
 
 
 def swept(shape: Shape, offset: complex) -> Shape:
-    """All that the shape passes over as it moves by `offset`. Edges may cross afterwards."""
+    """All that the shape passes over as it moves by `offset`."""
     step = np.array([offset.real, offset.imag])
     leading = (shape.edges[:, ::-1] * (1, -1)) @ step > 0
     ends = np.stack([shape.points, shape.points + shape.edges], 1) + leading[:, None, None] * step
-    return Shape(ends.reshape(-1, 2), 2 * shape.offsets)
+    return Shape(ends.reshape(-1, 2), 2 * shape.offsets).united()
 
 
 def margins_of(offset: complex, line_units: float = 0.0) -> np.ndarray:

@@ -9,9 +9,8 @@ import numpy as np
 from glyphsmith.effects import canvas as shared
 from glyphsmith.effects.canvas import PIXEL_UNITS, Canvas, Samples, Topology, only, regions
 from glyphsmith.fit import measure
-from glyphsmith.fit.operators import Pen
+from glyphsmith.fit.operators import Pen, redrawn
 from glyphsmith.fit.terminals import lengthened
-from glyphsmith.outline.trace import trace
 from glyphsmith.shape import Shape
 
 _LEAST_LIKENESS = 0.55
@@ -47,14 +46,13 @@ class Hollow:
             depths = {n: depth[labels == n].min() for n in parts if n != labels[0, 0]}
             # The core is one line away from the outside. A counter is two lines and a core away.
             kept = [n for n in depths if depths[n] < 1.6 * min(depths.values()) + 1]
-        return canvas.shape(only(paper, np.isin(labels, kept))).without_specks(200)
+        return canvas.traced(only(paper, np.isin(labels, kept))).without_specks(200)
 
     def trimmed(self, core: Shape) -> Shape:
         """An open core runs to the end of its lines, which `around` draws beyond it."""
         if not (self.open_ends and core):
             return core
-        shortened = lengthened(trace(core).flattened(), 1.3 * self.gap_units, -self.line_units)
-        return Canvas.around(core).drawn(shortened, Pen())
+        return lengthened(core, 1.3 * self.gap_units, -self.line_units).united()
 
     def removed(self, sample: Shape) -> Shape:
         margins = shared.margins_of(self.shadow, self.line_units)
@@ -75,25 +73,21 @@ class Hollow:
             thinning = (1 - share**heavy) / 2
             thin = np.nan_to_num(np.fmin(own.thin_units, core), nan=core)
             grow = -np.minimum(thinning * thin, (thin - _THINNEST_CORE_UNITS).clip(0) / 2)
-            shape = Canvas.around(shape).drawn(shape, Pen(*grow)) or shape
+            shape = redrawn(shape, Pen(*grow)) or shape
         margins = shared.margins_of(effect.shadow, effect.line_units)
         return effect.around(shape.placed(shared.inset(margins, square)))
 
     def around(self, core: Shape) -> Shape:
         line = max(self.line_units, _THINNEST_LINE_UNITS)
-        canvas = Canvas.around(core, line + abs(self.shadow) + _SLIVER_UNITS)
-        grow = line + _SLIVER_UNITS
-        outer = canvas.drawn(core, Pen(grow, grow, grow * self.round_corners))
+        outer = core.grown(line + _SLIVER_UNITS, self.round_corners)
         if self.shadow:
-            outer = canvas.drawn(shared.swept(outer, self.shadow), Pen())
+            outer = shared.swept(outer, self.shadow)
         # Drawn too wide and thinned again, lines that nearly meet leave no sliver between them.
-        outer = canvas.drawn(outer.without_specks(150), Pen(-_SLIVER_UNITS, -_SLIVER_UNITS))
+        outer = outer.without_specks(150).grown(-_SLIVER_UNITS)
         if self.open_ends:
             stroke = np.fmax.reduce([*measure.strokes(core).typical_units, self.gap_units / 2])
-            core = canvas.drawn(lengthened(core, 1.3 * stroke, line + 3), Pen())
-        return canvas.shape(np.minimum(canvas.field(outer), -canvas.field(core))).without_specks(
-            300
-        )
+            core = lengthened(core, 1.3 * stroke, line + 3).united()
+        return outer.without(core).without_specks(300)
 
 
 def found_in(samples: Samples) -> Hollow | None:

@@ -9,7 +9,7 @@ from glyphsmith.effects.canvas import PIXEL_UNITS, Canvas, Samples
 from glyphsmith.effects.gridfit import grid_fitted
 from glyphsmith.field import coverage
 from glyphsmith.fit import measure
-from glyphsmith.fit.operators import Pen, pushed
+from glyphsmith.fit.operators import Pen, pushed, redrawn
 from glyphsmith.frame import IDEOGRAPH_MIDDLE_UNITS, UNITS_PER_EM
 from glyphsmith.shape import Shape
 
@@ -40,10 +40,10 @@ class Pixels:
         if self.dot:
             sample = _stamped(_rectangle(self.pitch_units / 2 + 2), _centres(sample))
         canvas = Canvas.around(sample)
-        sample = canvas.drawn(sample, Pen(-self.overlap_units / 2, -self.overlap_units / 2))
+        sample = redrawn(sample, Pen(-self.overlap_units / 2, -self.overlap_units / 2))
         across, up = 0.42 * self.pitch_units / PIXEL_UNITS
         ink = cv2.GaussianBlur(coverage(canvas.field(sample)), (0, 0), across, None, up)
-        return canvas.drawn(canvas.shape(ink, 0.38), Pen(*(-0.12 * self.pitch_units)))
+        return redrawn(canvas.shape(ink, 0.38), Pen(*(-0.12 * self.pitch_units)))
 
     def applied(self, char: str, shape: Shape, square: bool) -> Shape:
         coarsest = min(1, _COARSEST_SQUARE_PITCH_UNITS / self.pitch_units.max()) if square else 1
@@ -79,7 +79,7 @@ def _with_room(shape: Shape, pitch: np.ndarray) -> Shape:
     thinning = np.nan_to_num(
         np.minimum(0.9 * pitch - own.gap_units, own.thin_units - 0.7 * pitch)
     ).clip(0)
-    return (thinning.any() and Canvas.around(shape).drawn(shape, Pen(*(-thinning / 2)))) or shape
+    return (thinning.any() and redrawn(shape, Pen(*(-thinning / 2)))) or shape
 
 
 def _edges(pixels: np.ndarray) -> Shape:

@@ -7,7 +7,6 @@ import numpy as np
 from glyphsmith.effects import canvas as shared
 from glyphsmith.effects.canvas import Canvas, Samples, only, regions
 from glyphsmith.fit import measure
-from glyphsmith.fit.operators import Pen
 from glyphsmith.shape import Shape
 
 _LEAST_LIKENESS = 0.55
@@ -33,10 +32,9 @@ class Shadow:
         return Shape.of(body.polygons() + effect.cast_by(body).polygons())
 
     def cast_by(self, body: Shape) -> Shape:
-        canvas, gap = Canvas.around(body, abs(self.offset) + self.gap_units), max(self.gap_units, 8)
-        shadow = canvas.field(canvas.drawn(shared.swept(body, self.offset), Pen()))
-        clear = canvas.field(canvas.drawn(body, Pen(gap, gap)))
-        return canvas.shape(np.minimum(shadow, -clear)).without_specks(450)
+        shadow = shared.swept(body, self.offset).without(body.grown(max(self.gap_units, 8)))
+        # Opening takes off the hair-thin tails where a stroke runs along the light.
+        return shadow.grown(-3).grown(3).without_specks(450)
 
 
 def _split(sample: Shape) -> tuple[Shape, Shape]:
@@ -45,7 +43,7 @@ def _split(sample: Shape) -> tuple[Shape, Shape]:
     field = canvas.field(sample, 120)
     labels, parts = regions(field > 0)
     thick = np.isin(labels, [n for n in parts if field[labels == n].max() > 0.65 * field.max()])
-    return canvas.shape(only(field, thick)), canvas.shape(only(field, ~thick))
+    return canvas.traced(only(field, thick)), canvas.traced(only(field, ~thick))
 
 
 def found_in(samples: Samples) -> Shadow | None:

@@ -32,7 +32,7 @@ def aligned_pair(content: Shape, target: Shape, fit: Fit, crowded: bool) -> np.n
     moved = placed.with_points(
         placed.points + _flow(middles, field_of(placed, COARSE_PX), target_field)
     )
-    return np.stack([resized(redrawn(moved, pen, PAIR_PX)), target_field])
+    return np.stack([resized(field_of(redrawn(moved, pen), PAIR_PX)), target_field])
 
 
 def _flow(points: np.ndarray, source: np.ndarray, target: np.ndarray) -> np.ndarray:

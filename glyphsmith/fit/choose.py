@@ -18,7 +18,7 @@ from glyphsmith.fit.match import (
     fitted_letter,
     fitted_square,
 )
-from glyphsmith.fit.operators import redrawn_edge
+from glyphsmith.fit.operators import redrawn
 from glyphsmith.fit.profile import TELLING_LETTERS, Profile, profile_of
 from glyphsmith.frame import UNITS_PER_EM, Placement, enclose
 from glyphsmith.shape import Shape
@@ -75,7 +75,7 @@ class FittedFace:
                 )
             placement = enclose(moved.box.grown(max(pen.grow_x_units, pen.grow_y_units, 0)))
             moved = moved.placed(placement)
-            drawn = redrawn_edge(moved, pen.scaled(placement.scale)._replace(spares_gaps=True))
+            drawn = redrawn(moved, pen.scaled(placement.scale)._replace(spares_gaps=True))
             if not guard.pen_did_harm(moved, drawn, square):
                 break
         return Content(drawn, placement.inverse(), square)
@@ -115,7 +115,8 @@ class FittedStyle:
     def stiffness(self, face: FittedFace) -> Stiffness:
         """Straight edges stay as straight, and as exactly level or upright, as the samples' are."""
         style, own = (face.face.is_cjk and self._ideographs) or self.profile, face.fit.face
-        if style.squareness > _RULED_SHARE * own.squareness > 0.1:
+        # Round ends and bends take up some of what would be straight.
+        if style.squareness > (_RULED_SHARE - 0.2 * face.fit.rounding) * own.squareness > 0.1:
             return Stiffness.RULED
         straight = style.straightness > _STRAIGHT_SHARE * own.straightness
         return Stiffness.STRAIGHT if straight and face.face.genre != "hand" else Stiffness.FREE

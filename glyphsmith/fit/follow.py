@@ -11,8 +11,7 @@ from glyphsmith.field import values_at
 from glyphsmith.fit import guard
 from glyphsmith.fit.choose import Content
 from glyphsmith.fit.edges import Edges, Stiffness
-from glyphsmith.fit.operators import Pen, redrawn_edge
-from glyphsmith.outline.trace import trace
+from glyphsmith.fit.operators import Pen, redrawn
 from glyphsmith.shape import Shape
 
 
@@ -29,7 +28,7 @@ def followed(content: Content, field: np.ndarray, manner: Manner) -> Shape | Non
 
     None if even the gentlest move harms the glyph.
     """
-    if not (sides := trace(content.shape).flattened(0.4)):
+    if not (sides := content.shape):
         return None
     edges = Edges(sides)
     moves = edges.eased(_wanted(edges, field, manner), manner.stiffness)
@@ -37,7 +36,7 @@ def followed(content: Content, field: np.ndarray, manner: Manner) -> Shape | Non
         made = edges.moved(strength * moves)
         if not content.square:  # letters keep the baseline and heights that fitting gave them
             made = made.stretched_to(made.box._replace(bottom=sides.box.bottom, top=sides.box.top))
-        made = redrawn_edge(made, Pen())
+        made = redrawn(made, Pen())
         if not guard.network_did_harm(content.shape, made):
             return made
     return None

@@ -5,15 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from glyphsmith.field import field_of, shape_of
 from glyphsmith.fit.edges import Edges, Stiffness
-from glyphsmith.frame import FINE_PX, SIDE_UNITS
 from glyphsmith.plane import compiled, length, ring_turns
 from glyphsmith.shape import Shape
 
 _MITRE_LIMIT = 2.0
 _CORNER_TURN = math.radians(28)
 _ARC_STEPS = 8
+_SLIVER_AREA_UNITS, _TOLERANCE_UNITS = 25.0, 0.3
 _HARMLESS_GROWTH_UNITS = 3.0
 
 
@@ -34,9 +33,7 @@ class Pen(NamedTuple):
         return Pen(grow_x, grow_y, radius, self.spares_gaps)
 
 
-def redrawn_edge(shape: Shape, pen: Pen, size_px: int = FINE_PX) -> Shape:
-    """A shape in the frame, drawn with the pen."""
-    pixel_units = SIDE_UNITS / size_px
+def redrawn(shape: Shape, pen: Pen) -> Shape:
     if pen.spares_gaps and max(pen.grow_x_units, pen.grow_y_units) > _HARMLESS_GROWTH_UNITS:
         edges = Edges(shape)
         moves = edges.facing @ (pen.grow_x_units, pen.grow_y_units)
@@ -46,13 +43,7 @@ def redrawn_edge(shape: Shape, pen: Pen, size_px: int = FINE_PX) -> Shape:
         crossed = pushed(shape, pen.grow_x_units, pen.grow_y_units)
     if pen.radius_units:
         crossed = filleted(crossed, pen.radius_units)
-    # Crossed edges would leave false valleys inside the ink, so the true edge is found again.
-    return shape_of(field_of(crossed, size_px, 1.5 * pixel_units)).simplified(0.06 * pixel_units)
-
-
-def redrawn(shape: Shape, pen: Pen, size_px: int = FINE_PX) -> np.ndarray:
-    """The field of `redrawn_edge`."""
-    return field_of(redrawn_edge(shape, pen, size_px), size_px)
+    return crossed.united().without_specks(_SLIVER_AREA_UNITS).simplified(_TOLERANCE_UNITS)
 
 
 def pushed(shape: Shape, grow_x: float, grow_y: float) -> Shape:

@@ -4,9 +4,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-import numpy as np
-import pathops
-
 from glyphsmith.charsets import is_wide, training_scripts
 from glyphsmith.errors import GlyphsmithError
 from glyphsmith.fit.library import ContentFace
@@ -28,14 +25,7 @@ class _OwnFace(ContentFace):
         return (self.source, glyph_id) if glyph_id and self.source.shape(glyph_id) else None
 
     def _unscaled(self, char: str, language: str) -> Shape:
-        path = pathops.Path()
-        for first, *rest in (p.tolist() for p in super()._unscaled(char, language).polygons()):
-            path.moveTo(*first)
-            for point in rest:
-                path.lineTo(*point)
-            path.close()
-        path.simplify(clockwise=False)
-        shape = Shape.of(np.array(contour.points) for contour in path.contours)
+        shape = super()._unscaled(char, language).united()
         return shape.placed(Placement(1, 0, self._lift_units)) if is_wide(char) else shape
 
     @cached_property

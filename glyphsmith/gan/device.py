@@ -4,6 +4,8 @@ import torch
 
 from glyphsmith.errors import GlyphsmithError
 
+CPU = torch.device("cpu")
+
 
 def choose_device(name: str) -> torch.device:
     """`auto` is CUDA, then MPS, then the CPU."""
@@ -22,7 +24,12 @@ def choose_device(name: str) -> torch.device:
     return torch.device(name)
 
 
-def has_fast_bfloat16(device: torch.device) -> bool:
+def fast_precision(device: torch.device) -> torch.autocast:
+    # The critics change in mid-step, so cast weights must not be cached.
+    return torch.autocast(device.type, torch.bfloat16, _has_fast_bfloat16(device), False)
+
+
+def _has_fast_bfloat16(device: torch.device) -> bool:
     """Emulated bfloat16 is many times slower than float32."""
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)

@@ -11,6 +11,7 @@ from joblib import cpu_count
 
 from glyphsmith import assets
 from glyphsmith.field import REACH_UNITS
+from glyphsmith.gan.device import CPU, fast_precision
 from glyphsmith.gan.modelfile import load_model
 from glyphsmith.gan.upscaler import Upscaler
 
@@ -51,4 +52,6 @@ class Enlarger:
     @torch.inference_mode()
     def guided(self, changes: np.ndarray, guides: np.ndarray) -> np.ndarray:
         """Fine fields from (n, 64, 64) changes to (n, 256, 256) guides."""
-        return self._network.guided(tensor_of(changes), tensor_of(guides)).numpy() * REACH_UNITS
+        with fast_precision(CPU):
+            fields = self._network.guided(tensor_of(changes), tensor_of(guides))
+        return fields.numpy() * REACH_UNITS

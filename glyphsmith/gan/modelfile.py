@@ -70,7 +70,7 @@ def encoded_model(network: Any, architecture: str, training: Mapping[str, Any]) 
 
 def load_model(run_or_file: Path, expected: type[_Network]) -> _Network:
     path, remedy = model_path(run_or_file), _MODEL_REMEDY
-    with opened(path, "model", remedy) as (weights, header), torch.device("meta"):
+    with opened(path, "model", remedy) as (weights, header), torch.random.fork_rng([]):
         network = NETWORKS[header["architecture"]](NetworkSettings(**header["settings"]))
         network.load_state_dict({name: t.float() for name, t in weights.items()}, assign=True)
     if not isinstance(network, expected):

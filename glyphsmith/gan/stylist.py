@@ -9,6 +9,7 @@ from torch import Tensor
 
 from glyphsmith import assets
 from glyphsmith.field import REACH_UNITS
+from glyphsmith.gan.device import CPU, fast_precision
 from glyphsmith.gan.generator import Generator, StyleCode
 from glyphsmith.gan.inference import tensor_of
 from glyphsmith.gan.modelfile import load_model
@@ -38,7 +39,8 @@ class Style(NamedTuple):
     def changes(self, fields: np.ndarray) -> np.ndarray:
         """What the style adds to (n, 64, 64) content fields."""
         content = tensor_of(fields)[None]
-        change = (self.network(content, self.code) - content)[0]
+        with fast_precision(CPU):
+            change = (self.network(content, self.code) - content)[0]
         return change.numpy() * (REACH_UNITS * self.strength)
 
 

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from glyphsmith.dataset.store import Dataset
 from glyphsmith.gan import objective
 from glyphsmith.gan.critics import Critic
-from glyphsmith.gan.device import has_fast_bfloat16
+from glyphsmith.gan.device import fast_precision
 from glyphsmith.gan.modelfile import NETWORKS, channels_last
 from glyphsmith.gan.settings import Preset
 from glyphsmith.gan.tasks import TASKS, Rows
@@ -43,10 +43,7 @@ class Trainer:
     def train(self) -> dict[str, float]:
         """Update the critics, the network and its average once. Returns the losses."""
         preset = self.preset
-        # The critics change in mid-step, so their cast weights must not be cached.
-        with torch.autocast(
-            self.device.type, torch.bfloat16, has_fast_bfloat16(self.device), False
-        ):
+        with fast_precision(self.device):
             losses = self._task.losses(self.network, self.step, self._judge)
         weighted = [weight * losses[name] for name, weight in preset.loss_weights.items()]
         self._descend("network", weighted, preset.learning_rate)

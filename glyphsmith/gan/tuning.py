@@ -1,18 +1,29 @@
 """Fine-tuning a copy of the generator on one user's samples."""
 
 import copy
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
+from torch.optim.adam import adam
 
 from glyphsmith.gan import objective
-from glyphsmith.gan.device import has_fast_bfloat16
+from glyphsmith.gan.device import fast_precision
 from glyphsmith.gan.generator import Generator, StyleCode
 
 _BATCH, _RATE = 6, 8e-4
 _SMOOTHNESS_WEIGHT = 3.0
+_ADAM: dict[str, Any] = {
+    "beta1": 0.8,
+    "beta2": 0.99,
+    "eps": 1e-8,
+    "weight_decay": 0,
+    "amsgrad": False,
+    "maximize": False,
+    "foreach": True,
+}
 _ZOOMS = (0.65, 1.15)
 """Ideographs have shorter and thinner strokes than letters, so samples are mostly shrunk."""
 
@@ -24,17 +35,20 @@ def tuned(
     network = copy.deepcopy(network)
     decoder = [network.blocks, network.up, network.detail, network.out]
     parameters = [p.requires_grad_() for part in decoder for p in part.parameters()]
-    optimiser = torch.optim.Adam(parameters, betas=(0.8, 0.99), foreach=True)
+    # The functional Adam spares the seconds that the class takes to import torch's compiler.
+    means, squares = ([torch.zeros_like(p) for p in parameters] for _ in range(2))
+    counts = [torch.tensor(0.0) for _ in parameters]
     for step in range(steps):
-        optimiser.param_groups[0]["lr"] = _RATE * min((step + 1) / 8, 2 * (1 - step / steps), 1)
+        rate = _RATE * min((step + 1) / 8, 2 * (1 - step / steps), 1)
         chosen = pairs[rng.choice(len(pairs), _BATCH, replace=False)]
         content, target = _varied(chosen, rng)[None].unbind(2)
-        with torch.autocast("cpu", torch.bfloat16, has_fast_bfloat16(pairs.device)):
+        with fast_precision(pairs.device):
             made = network(content, code)
         loss = objective.edge_errors(made, target, content).mean()
-        optimiser.zero_grad()
-        (loss + _SMOOTHNESS_WEIGHT * objective.smoothness_loss(made, content)).backward()
-        optimiser.step()
+        loss = loss + _SMOOTHNESS_WEIGHT * objective.smoothness_loss(made, content)
+        gradients = list(torch.autograd.grad(loss, parameters))
+        with torch.no_grad():
+            adam(parameters, gradients, means, squares, [], counts, lr=rate, **_ADAM)
     return network.requires_grad_(False)
 
 
