@@ -109,9 +109,7 @@ def main() -> None:
 @click.option(
     "--strength", default=1.0, help="Multiplies the generator's change. 0 is fitting alone."
 )
-@click.option(
-    "--seed", type=_SEED, default=0, help="Picks the samples that the generator attends to."
-)
+@click.option("--seed", type=_SEED, default=0, help="Seeds the fine-tuning and the style noise.")
 @_tracer_option
 def make_font(**options: Any) -> None:
     """Make a font in the style of the glyph images in the folder STYLE.
