@@ -1,4 +1,4 @@
-"""Moving each edge of a shape by its own amount, cleanly and only as far as there is room.
+"""How far each edge of a shape has room to move, and moves that are smooth along a side.
 
 A side between two corners bends only as a stiff rod would, so corners stay sharp.
 """
@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 from numba import njit
 
-from glyphsmith.plane import compiled, cross, dot, length, ring_turns, unit
+from glyphsmith.plane import compiled, length, ring_turns
 from glyphsmith.shape import Shape
 
 _STEP_UNITS, _STIFFNESS_UNITS, _STRAIGHT_UNITS = 20.0, 90.0, 70.0
@@ -62,10 +62,6 @@ class Edges:
             straight += tilts[side] * along
         parts = self._by_ring(np.where(fixed, straight, moves)), self._by_ring(fixed)
         return np.concatenate(list(map(_stiffened, self.shape.rings(), *parts)))
-
-    def moved(self, moves: np.ndarray) -> Shape:
-        """Edges may cross afterwards."""
-        return Shape.of_rings(map(_moved, self.shape.rings(), self._by_ring(moves)))
 
     def _by_ring(self, values: np.ndarray) -> list[np.ndarray]:
         return np.split(values, self.shape.offsets[1:-1])
@@ -131,16 +127,3 @@ def _stiffened(ring: np.ndarray, wanted: np.ndarray, ruled: np.ndarray) -> np.nd
         sum_ss += total * 60  # a very short side has too little to tilt by
         moves[at] = (sum_ss * sum_d - sum_s * sum_sd) / (total * sum_ss - sum_s**2)
     return moves
-
-
-@compiled
-def _moved(ring: np.ndarray, moves: np.ndarray) -> np.ndarray:
-    """Each vertex goes to where its two moved edges meet."""
-    moved = ring.copy()
-    for at in range(len(ring)):
-        before, after = unit(ring[at] - ring[at - 1]), unit(ring[(at + 1) % len(ring)] - ring[at])
-        mean, half = (moves[at] + moves[at - 1]) / 2, (moves[at] - moves[at - 1]) / 2
-        moved[at] += -1j * (before + after) * (mean / max(1 + dot(before, after), 0.4))
-        if abs(cross(before, after)) > 0.45:
-            moved[at] += -1j * (after - before) * (half / (1 - dot(before, after)))
-    return moved

@@ -11,7 +11,8 @@ from glyphsmith.field import values_at
 from glyphsmith.fit import guard
 from glyphsmith.fit.choose import Content
 from glyphsmith.fit.edges import Edges, Stiffness
-from glyphsmith.fit.operators import Pen, redrawn
+from glyphsmith.fit.offset import offset
+from glyphsmith.fit.operators import tidied
 from glyphsmith.shape import Shape
 
 
@@ -33,10 +34,10 @@ def followed(content: Content, field: np.ndarray, manner: Manner) -> Shape | Non
     edges = Edges(sides)
     moves = edges.eased(_wanted(edges, field, manner), manner.stiffness)
     for strength in guard.NETWORK_STRENGTHS:
-        made = edges.moved(strength * moves)
+        made = offset(edges.shape, strength * moves)
         if not content.square:  # letters keep the baseline and heights that fitting gave them
             made = made.stretched_to(made.box._replace(bottom=sides.box.bottom, top=sides.box.top))
-        made = redrawn(made, Pen())
+        made = tidied(made)
         if not guard.network_did_harm(content.shape, made):
             return made
     return None

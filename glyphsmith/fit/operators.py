@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from glyphsmith.fit.edges import Edges, Stiffness
+from glyphsmith.fit.offset import deburred, offset
+from glyphsmith.frame import UNITS_PER_EM
 from glyphsmith.plane import compiled, length, ring_turns
 from glyphsmith.shape import Shape
 
@@ -38,16 +40,23 @@ def redrawn(shape: Shape, pen: Pen) -> Shape:
         edges = Edges(shape)
         moves = edges.facing @ (pen.grow_x_units, pen.grow_y_units)
         excess = edges.eased((moves - edges.bounds[1].clip(0)).clip(0), Stiffness.RULED)
-        crossed = edges.moved(moves - excess.clip(0))
+        crossed = offset(edges.shape, moves - excess.clip(0))
     else:
-        crossed = pushed(shape, pen.grow_x_units, pen.grow_y_units)
+        sides = shape.subdivided(UNITS_PER_EM)
+        facing = (sides.edges[:, ::-1] / sides.lengths[:, None]) ** 2
+        crossed = offset(sides, facing @ (pen.grow_x_units, pen.grow_y_units))
     if pen.radius_units:
         crossed = filleted(crossed, pen.radius_units)
-    return crossed.united().without_specks(_SLIVER_AREA_UNITS).simplified(_TOLERANCE_UNITS)
+    return tidied(crossed)
+
+
+def tidied(crossed: Shape) -> Shape:
+    united = crossed.united().without_specks(_SLIVER_AREA_UNITS)
+    return deburred(united.simplified(_TOLERANCE_UNITS))
 
 
 def pushed(shape: Shape, grow_x: float, grow_y: float) -> Shape:
-    """Move every edge outward and keep the corners. Edges may cross afterwards."""
+    """Move every edge outward and keep all the points. Edges may cross afterwards."""
     after = shape.edges / shape.lengths.clip(1e-9)[:, None]
     before = np.empty_like(after)
     before[shape.following] = after
