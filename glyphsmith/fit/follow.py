@@ -33,6 +33,8 @@ def followed(content: Content, field: np.ndarray, manner: Manner) -> Shape | Non
         return None
     edges = Edges(sides)
     moves = edges.eased(_wanted(edges, field, manner), manner.stiffness)
+    if manner.keeps_weight:  # easing loses some
+        moves -= np.average(moves, weights=edges.shape.lengths)
     for strength in guard.NETWORK_STRENGTHS:
         made = offset(edges.shape, strength * moves)
         if not content.square:  # letters keep the baseline and heights that fitting gave them

@@ -66,24 +66,32 @@ class Stylist:
             made = torch.empty_like(pairs[:, 0])
             for hidden in (fold_of == fold for fold in fold_of.unique()):
                 made[hidden] = network(pairs[None, hidden, 0], encoded(pairs[~hidden]))[0]
-            return Style(network, encoded(pairs), *_earned(made, pairs), False)
+            trial = _Trial.of(made, pairs)
+            return Style(network, encoded(pairs), trial.strength, trial.accent, False)
         shown, hidden = pairs[fold_of != 1], pairs[fold_of == 1]
         code = encoded(shown)
         rivals = network, tuned(network, code, shown, tuning_steps, rng)
-        guesses = [rival(hidden[None, :, 0], code)[0] for rival in rivals]
-        won = _error(guesses[1], hidden) < _TUNING_MARGIN * _error(guesses[0], hidden)
-        return Style(rivals[won], code, *_earned(guesses[won], hidden), won)
+        plain, taught = (_Trial.of(rival(hidden[None, :, 0], code)[0], hidden) for rival in rivals)
+        won = taught.error < _TUNING_MARGIN * plain.error
+        best = taught if won else plain
+        return Style(rivals[won], code, best.strength, best.accent, won)
 
 
 def _error(made: Tensor, pairs: Tensor) -> float:
     return float(edge_errors(made, pairs[:, 1], pairs[:, 0]).mean())
 
 
-def _earned(made: Tensor, pairs: Tensor) -> tuple[float, float]:
-    """The strength and accent that the generator earns with guesses at samples it was not shown."""
-    content = pairs[:, 0]
-    errors = {strength: _error(content.lerp(made, strength), pairs) for strength in _STRENGTHS}
-    strength = min(errors, key=errors.__getitem__)
-    # A style that the fit already has gains little from the generator, and so stays crisp.
-    gain = _error(content, pairs) - errors[strength]
-    return strength, float(np.clip(gain / _GAIN_PER_ACCENT, *_ACCENT_RANGE))
+class _Trial(NamedTuple):
+    """How a generator did on samples that it was not shown, at the strength that suits it best."""
+
+    error: float
+    strength: float
+    accent: float
+
+    @staticmethod
+    def of(made: Tensor, pairs: Tensor) -> "_Trial":
+        content = pairs[:, 0]
+        error, strength = min((_error(content.lerp(made, s), pairs), s) for s in _STRENGTHS)
+        # A style that the fit already has gains little from the generator, and so stays crisp.
+        gain = _error(content, pairs) - error
+        return _Trial(error, strength, float(np.clip(gain / _GAIN_PER_ACCENT, *_ACCENT_RANGE)))

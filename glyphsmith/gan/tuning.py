@@ -13,7 +13,7 @@ from glyphsmith.gan import objective
 from glyphsmith.gan.device import fast_precision
 from glyphsmith.gan.generator import Generator, StyleCode
 
-_BATCH, _RATE = 6, 8e-4
+_BATCH, _RATE = 6, 2.5e-3
 _SMOOTHNESS_WEIGHT = 3.0
 _ADAM: dict[str, Any] = {
     "beta1": 0.8,

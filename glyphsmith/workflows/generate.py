@@ -21,7 +21,7 @@ from glyphsmith.workflows.finish import Tracer
 
 BATCH = 16
 _MILD_ACCENT = 1.3
-_TUNING_STEPS, _RULED_TUNING_STEPS = 220, 50
+_TUNING_STEPS, _RULED_TUNING_STEPS = 160, 50
 """Where straight strokes must stay as they are, there is little to learn."""
 _LEAST_REFERENCES, _KEPT_REFERENCES = 4, 0.88
 
