@@ -13,6 +13,7 @@ from glyphsmith.fit.match import fit_strokes
 from glyphsmith.fit.operators import Pen, redrawn
 from glyphsmith.fit.profile import profile_of
 from glyphsmith.frame import BOTTOM_UNITS, SIDE_UNITS, TOP_UNITS, Box, enclose
+from glyphsmith.plane import ring_turns
 from tests.shapes import circle, rectangle, shape
 
 FRAME = shape(rectangle(200, 0, 900, 700), rectangle(300, 40, 800, 660)[::-1])
@@ -131,3 +132,37 @@ def test_a_change_cannot_erase_a_stroke_or_close_a_gap():
         across = (coarse + np.clip(change, *guard.bounds(coarse)))[32] > 0
         assert np.count_nonzero(np.diff(across)) == 4
         assert across.sum() != (coarse[32] > 0).sum()
+
+
+def heavy_hand():
+    pen = FACES["hand-pen"]
+    return FittedStyle({c: redrawn(pen.shape(c), Pen(50, 50)) for c in "HnEaRgTo"}).cjk
+
+
+@pytest.mark.parametrize(("char", "marks"), [("で", 2), ("が", 2), ("ジ", 2), ("ぱ", 1)])
+def test_voicing_marks_stay_clear_in_a_heavy_style(char, marks):
+    areas = heavy_hand().content(char, "ja").shape.areas
+    assert ((areas > 2000) & (areas < 70_000)).sum() >= marks
+    assert areas.max() > 80_000
+
+
+def test_equally_dense_ideographs_gain_the_same_weight():
+    face = heavy_hand()
+    made = {
+        c: face.content(c).shape.areas.sum() / face.face.shape(c).areas.sum() for c in "声来夜风鬱"
+    }
+    dense = made.pop("鬱")
+    assert dense < min(made.values()) > 0.85 * max(made.values())
+
+
+@pytest.mark.parametrize("grow", [-25, 25])
+def test_a_pen_leaves_no_barb_at_an_acute_corner(grow):
+    wedge = shape(np.array([(100.0, 100), (800, 100), (800, 500)])).subdivided(15)
+    drawn = redrawn(wedge, Pen(grow, grow))
+    assert drawn.box.bottom == pytest.approx(100 - grow, abs=0.1)
+    assert (ring_turns(*drawn.rings()) > 0).all()
+
+
+def test_a_counter_that_the_pen_fills_does_not_turn_inside_out():
+    pierced = shape(rectangle(0, 0, 400, 400), rectangle(190, 190, 210, 210)[::-1])
+    assert redrawn(pierced, Pen(25, 25)).areas == pytest.approx([450**2])

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from glyphsmith.charsets import is_wide
-from glyphsmith.fit import guard
+from glyphsmith.fit import guard, voicing
 from glyphsmith.fit.edges import Stiffness
 from glyphsmith.fit.library import ContentFace, content_faces
 from glyphsmith.fit.match import (
@@ -18,7 +18,7 @@ from glyphsmith.fit.match import (
     fitted_letter,
     fitted_square,
 )
-from glyphsmith.fit.operators import redrawn
+from glyphsmith.fit.operators import Pen, redrawn
 from glyphsmith.fit.profile import TELLING_LETTERS, Profile, profile_of
 from glyphsmith.frame import UNITS_PER_EM, Placement, enclose
 from glyphsmith.shape import Shape
@@ -28,6 +28,7 @@ _IDEOGRAPHS_TO_LEAD = 6
 """With fewer among letters, they are taken as mended glyphs and not as the style."""
 _VOTING_FACES = 3
 _QUIRK_COST = 0.15
+_LEAST_CROWDING_UNITS, _MARK_PEN_SHARE = 5.0, 0.3
 _RULED_SHARE, _STRAIGHT_SHARE = 0.72, 0.8
 _AUTOMATIC = Adjustments()
 
@@ -74,11 +75,20 @@ class FittedFace:
                     self.adjustments.on(self.fit_for(char)), source, strength
                 )
             placement = enclose(moved.box.grown(max(pen.grow_x_units, pen.grow_y_units, 0)))
-            moved = moved.placed(placement)
-            drawn = redrawn(moved, pen.scaled(placement.scale)._replace(spares_gaps=True))
+            moved, pen = moved.placed(placement), pen.scaled(placement.scale)
+            drawn = _drawn(char, moved, pen._replace(spares_gaps=True))
             if not guard.pen_did_harm(moved, drawn, square):
                 break
         return Content(drawn, placement.inverse(), square)
+
+
+def _drawn(char: str, shape: Shape, pen: Pen) -> Shape:
+    body, marks = voicing.parted(char, shape)
+    growth = (pen.grow_x_units + pen.grow_y_units) / 2
+    if not marks or growth < _LEAST_CROWDING_UNITS:
+        return redrawn(shape, pen)
+    marks = redrawn(voicing.enlarged(marks, growth), pen.scaled(_MARK_PEN_SHARE))
+    return voicing.joined(redrawn(body, pen), marks)
 
 
 class FittedStyle:
@@ -192,7 +202,8 @@ class FittedStyle:
     def _make_cjk_fit(self, face: ContentFace) -> FittedFace:
         style = self._ideographs or self.profile
         comparable = self._ideographs is not None and any(char in face for char in style.glyphs)
-        fit = fit_ideographs(style, face.profile(style.glyphs, not comparable))
+        own = face.profile(style.glyphs, not comparable)
+        fit = fit_ideographs(style, own, face.ideograph_stroke_shares)
         return FittedFace(face, fit, fit, self.adjustments)
 
 

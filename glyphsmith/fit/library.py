@@ -7,9 +7,11 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import chain, islice
 
+import numpy as np
+
 from glyphsmith import assets
 from glyphsmith.charsets import training_scripts
-from glyphsmith.fit.profile import Profile, cap_scale, profile_of
+from glyphsmith.fit.profile import TELLING_LETTERS, Profile, cap_scale, profile_of
 from glyphsmith.raster.face import Face, unpacked
 from glyphsmith.shape import Shape
 
@@ -71,6 +73,12 @@ class ContentFace:
         wanted = dict.fromkeys([*chars, *(_ALWAYS_PROFILED if with_heights else "")])
         held = [char for char in wanted if char in self]
         return profile_of({char: self.shape(char) for char in held or self.gauges})
+
+    @cached_property
+    def ideograph_stroke_shares(self) -> np.ndarray:
+        """The strokes of its ideographs, as shares of those of its letters."""
+        letters = self.profile(TELLING_LETTERS[:12])
+        return self.profile(self.gauges, False).stroke_units / letters.stroke_units
 
     @cached_property
     def gauges(self) -> list[str]:

@@ -21,9 +21,11 @@ _HAIRLINE_UNITS = 14.0
 """Strokes are never thinned below this, or they would break up in print."""
 _NARROWEST_IDEOGRAPH = 0.8
 """Ideographs keep their one-em advance, so narrower ones would look letter-spaced."""
-_IDEOGRAPH_STROKE_GAIN = (1.22, 1.14)
-"""Ideographs have about 0.88 and 0.93 of their Latin's strokes in the training fonts, but only
-0.75 and 0.84 in the main content faces."""
+_IDEOGRAPH_STROKE_SHARES = np.array([0.95, 0.97])
+"""Of the letters' upright and level strokes. Text faces have less, and look pale beside them."""
+_SQUARE_AREA_UNITS = 880.0**2
+_MEAN_GAPS_UNITS, _MOST_GROWTHS_UNITS = (0, 50, 110, 300), (0, 14, 29, 48)
+"""What an ideograph's strokes may gain on each side, by the mean gap between them."""
 _LEAST_GAP_UNITS = 56.0
 """Narrower gaps are where strokes almost meet, and say nothing of the room in a glyph."""
 _LEAST_CASE_SAMPLES = 3
@@ -100,8 +102,11 @@ def fit_letters(style: Profile, face: Profile, lowercase: bool) -> Fit:
     return replace(fit, zones_units=(source, target))
 
 
-def fit_ideographs(style: Profile, face: Profile) -> Fit:
-    """Ideographs have less room than letters, so they follow a style's extremes only part way."""
+def fit_ideographs(style: Profile, face: Profile, stroke_shares: np.ndarray) -> Fit:
+    """Ideographs have less room than letters, so they follow a style's extremes only part way.
+
+    The face's own ideographs have `stroke_shares` of the strokes of its letters.
+    """
     fit = fit_strokes(style, face)
     fit = replace(fit, slope=float(np.clip(fit.slope, -0.15, 0.2)))
     if pairs := [pair for char, pair in style.shared_with(face).items() if is_wide(char)]:
@@ -118,9 +123,11 @@ def fit_ideographs(style: Profile, face: Profile) -> Fit:
     )
     widest = max((ratio for ratio in cases if np.isfinite(ratio)), default=style.width_ratio(face))
     width = float(np.clip(1 - 0.9 * (0.92 - widest), _NARROWEST_IDEOGRAPH, 1.0))
-    gain = (1.0, 1.0) if any(map(is_wide, style.glyphs)) else _IDEOGRAPH_STROKE_GAIN
-    gain = (gain[0] * width**0.5, gain[1] * width**0.5)  # a narrow square has less room for ink
-    return replace(fit, square_gain=gain, width_ratio=width)
+    gain = (
+        (1.0, 1.0) if any(map(is_wide, style.glyphs)) else _IDEOGRAPH_STROKE_SHARES / stroke_shares
+    )
+    room = width**0.5  # a narrow square has less room for ink
+    return replace(fit, square_gain=(gain[0] * room, gain[1] * room), width_ratio=width)
 
 
 def pen_for(
@@ -136,7 +143,13 @@ def pen_for(
         typical = np.fmin(typical, own.typical_units)
     grow = typical * (fit.stroke_ratio - scale) / 2
     thin = np.fmin(own.thin_units, typical) * scale
-    grow = np.fmin(grow, (0.28 if crowded else 0.4) * own.gap_units.clip(_LEAST_GAP_UNITS) * scale)
+    if crowded:
+        # The mean gap varies smoothly from glyph to glyph, which keeps a line of text even.
+        gap = 2 * max(_SQUARE_AREA_UNITS - shape.areas.sum(), 0) / shape.lengths.sum()
+        most = np.interp(gap, _MEAN_GAPS_UNITS, _MOST_GROWTHS_UNITS)
+        grow = np.fmin(grow, most * np.array(scale))
+    else:
+        grow = np.fmin(grow, 0.4 * own.gap_units.clip(_LEAST_GAP_UNITS) * scale)
     # Sweeps and tapers are thinner than the strokes that are measured, most of all in ideographs.
     floor = np.maximum(_HAIRLINE_UNITS, (0.42 if crowded else 0.25) * thin)
     grow = np.maximum(grow, np.minimum(0, floor - thin) / 2) * strength
