@@ -11,7 +11,7 @@ from PIL import Image
 import glyphsmith
 from pipelines import FAMILIES, ROOT, WORK, packaged_font
 
-SIX, TWENTY = "HRagno", "永和九年在春之初会山也群至少長地有林水清"
+SIX, TWENTY = "HRagno", "永和九年在春之初会山也群至少天地有林水清"
 # Name: the families, the samples and the scripts. The Han families' Cyrillic and Greek are
 # full-width stand-ins, so they are not scored.
 TRIALS = {

@@ -167,7 +167,7 @@ class FittedStyle:
         ranking = self._alphabet_ranking
         if np.isinf(ranking[0][0]):  # no letter to compare, so the ideographs' genre decides
             genre = self.cjk.face.genre
-            plainest = [entry for entry in ranking if entry[1].genre == genre][:2]
+            plainest = [e for e in ranking if e[1].genre == genre and not e[1].quirky][:2]
             ranking = sorted(plainest, key=lambda e: _weight_gap(self.profile, e[2])) + ranking
         # What the best face lacks comes from its own genre, so that the font stays of one kind.
         ranking = sorted(ranking, key=lambda entry: entry[1].genre != ranking[0][1].genre)

@@ -7,6 +7,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
+from glyphsmith.charsets import is_wide
 from glyphsmith.field import coverage, field_of, resized
 from glyphsmith.fit import measure
 from glyphsmith.fit.operators import pushed
@@ -89,11 +90,13 @@ class Profile:
             return np.inf
         form = np.abs([a.thumbnail - b.thumbnail for a, b in pairs]).mean()
         upright, level = np.log(self.stroke_ratio(other))
+        # The thumbnails of ideographs show their genre, so other signs of it count for less.
+        signs = 0.5 if all(map(is_wide, self.glyphs)) else 1.0
         return float(
             10 * form
-            + 2 * abs(sum(a.squareness - b.squareness for a, b in pairs)) / len(pairs)
+            + signs * 2 * abs(sum(a.squareness - b.squareness for a, b in pairs)) / len(pairs)
             + 0.2 * abs(upright + level) / 2
-            + 0.3 * abs(upright - level)
+            + signs * 0.3 * abs(upright - level)
             + 0.3 * abs(np.log(max(self.width_ratio(other), 0.1)))
             + 0.3 * abs(self.slope - other.slope)
             + 0.3 * abs(self.sharpness - other.sharpness)
