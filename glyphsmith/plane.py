@@ -4,6 +4,7 @@ import numpy as np
 from numba import njit
 
 compiled = njit(cache=True, nogil=True, error_model="numpy")
+_RUN = 16
 
 
 @compiled
@@ -48,3 +49,29 @@ def stray(points: np.ndarray, first: int, last: int) -> tuple[float, int]:
         if dot(offset, offset) > worst:
             worst, where = dot(offset, offset), index
     return np.sqrt(worst), where
+
+
+@compiled
+def crosses(points: np.ndarray, following: np.ndarray) -> bool:
+    """Whether any edges cross. Each runs from a point to the one that `following` names."""
+    runs = (len(points) + _RUN - 1) // _RUN
+    boxes = np.full((runs, 4), np.inf)  # left, bottom, -right, -top
+    for edge in range(len(points)):
+        for point in (points[edge], points[following[edge]]):
+            for side, value in enumerate((point.real, point.imag, -point.real, -point.imag)):
+                boxes[edge // _RUN, side] = min(boxes[edge // _RUN, side], value)
+    for first in range(runs):
+        for second in range(first, runs):
+            apart = False
+            for side in range(4):
+                apart |= boxes[first, side] > -boxes[second, side ^ 2]
+            for i in range(first * _RUN, 0 if apart else min(len(points), (first + 1) * _RUN)):
+                a, b = points[i], points[following[i]]
+                for j in range(max(i + 1, second * _RUN), min(len(points), (second + 1) * _RUN)):
+                    c, d = points[j], points[following[j]]
+                    # Passing through a vertex counts. Sharing one, as neighbours do, does not.
+                    one = cross(b - a, c - a) * cross(b - a, d - a)
+                    other = cross(d - c, a - c) * cross(d - c, b - c)
+                    if max(one, other) <= 0 and min(one, other) < 0:
+                        return True
+    return False

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import compress, pairwise
+from itertools import accumulate, compress, pairwise
 
 import contourpy
 import cv2
@@ -11,6 +11,7 @@ import numpy as np
 import pyclipper
 
 from glyphsmith.frame import Box, Placement
+from glyphsmith.plane import crosses
 
 _CLIPPER_STEPS = 256
 """Clipper works in whole numbers."""
@@ -35,7 +36,7 @@ class Shape:
     @staticmethod
     def of(polygons: Iterable[np.ndarray]) -> "Shape":
         kept = [polygon for polygon in polygons if len(polygon) >= 3]
-        offsets = np.cumsum([0, *map(len, kept)], dtype=np.int64)
+        offsets = np.array([0, *accumulate(map(len, kept))], np.int64)
         return Shape(np.concatenate([np.empty((0, 2)), *kept]), offsets)
 
     @staticmethod
@@ -128,9 +129,17 @@ class Shape:
         shares = (np.arange(firsts[-1]) - firsts[owner]) / parts[owner]
         return Shape(self.points[owner] + shares[:, None] * self.edges[owner], firsts[self.offsets])
 
+    def crosses_itself(self) -> bool:
+        return crosses(np.ascontiguousarray(self.points).view(complex)[:, 0], self.following)
+
     def united(self) -> "Shape":
         """The same ink without crossings: all that the polygons wind around counter-clockwise."""
-        return _of_paths(pyclipper.SimplifyPolygons(self._paths(), pyclipper.PFT_POSITIVE))
+        clipper = pyclipper.Pyclipper()
+        try:
+            clipper.AddPaths(self._paths(), pyclipper.PT_SUBJECT)
+        except pyclipper.ClipperException:  # no polygon has any area
+            return Shape.of([])
+        return _of_paths(clipper.Execute(pyclipper.CT_UNION, pyclipper.PFT_POSITIVE))
 
     def without(self, other: "Shape") -> "Shape":
         return Shape.of(self.polygons() + [p[::-1] for p in other.polygons()]).united()

@@ -163,6 +163,7 @@ def test_a_pen_leaves_no_barb_at_an_acute_corner(grow):
     assert (ring_turns(*drawn.rings()) > 0).all()
 
 
-def test_a_counter_that_the_pen_fills_does_not_turn_inside_out():
-    pierced = shape(rectangle(0, 0, 400, 400), rectangle(190, 190, 210, 210)[::-1])
+@pytest.mark.parametrize("top", [210, 350])
+def test_a_counter_that_the_pen_fills_does_not_turn_inside_out(top):
+    pierced = shape(rectangle(0, 0, 400, 400), rectangle(190, 190, 210, top)[::-1])
     assert redrawn(pierced, Pen(25, 25)).areas == pytest.approx([450**2])

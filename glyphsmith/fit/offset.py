@@ -71,7 +71,16 @@ def _offset(ring: np.ndarray, moves: np.ndarray) -> np.ndarray:
         points[made], points[made + 1] = heads[at], tails[at]
         made += 1 if tails[at] == heads[following[at]] else 2
         at = following[at]
-    return points[: made if forward > 0 else 0]  # a ring that shrank through its middle is gone
+    # A ring that shrank through its middle, in both directions or in one, is gone.
+    return points[: made if forward > 0 and _area(points[:made]) * _area(ring) > 0 else 0]
+
+
+@compiled
+def _area(ring: np.ndarray) -> float:
+    area = 0.0
+    for at in range(len(ring)):
+        area += cross(ring[at - 1], ring[at]) / 2
+    return area
 
 
 @compiled

@@ -51,8 +51,10 @@ def redrawn(shape: Shape, pen: Pen) -> Shape:
 
 
 def tidied(crossed: Shape) -> Shape:
-    united = crossed.united().without_specks(_SLIVER_AREA_UNITS)
-    return deburred(united.simplified(_TOLERANCE_UNITS))
+    shape = crossed.simplified(_TOLERANCE_UNITS)
+    if shape.crosses_itself():
+        shape = shape.united()
+    return deburred(shape.without_specks(_SLIVER_AREA_UNITS))
 
 
 def pushed(shape: Shape, grow_x: float, grow_y: float) -> Shape:
