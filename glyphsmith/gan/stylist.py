@@ -21,7 +21,7 @@ _LEAST_TUNED_REFERENCES = 10
 _TUNING_MARGIN = 0.98
 """The tuned generator is kept if its error on hidden samples is under this share of the other's."""
 _STRENGTHS = [step / 10 for step in range(2, 11)]
-_ACCENT_RANGE, _GAIN_PER_ACCENT = (0.5, 2.7), 0.0011
+_ACCENT_RANGE, _GAIN_PER_ACCENT = (1.0, 2.7), 0.0005
 _STYLE_NOISE = 0.02
 """As in the paper's parent, FTransGAN."""
 

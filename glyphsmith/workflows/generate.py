@@ -20,7 +20,7 @@ from glyphsmith.shape import Shape
 from glyphsmith.workflows.finish import Tracer
 
 BATCH = 16
-_MILD_ACCENT = 1.3
+_MILD_ACCENT_SHARE = 0.5
 _TUNING_STEPS, _RULED_TUNING_STEPS = 160, 50
 """Where straight strokes must stay as they are, there is little to learn."""
 _LEAST_REFERENCES, _KEPT_REFERENCES = 4, 0.88
@@ -92,9 +92,9 @@ def learned_restyling(
         steps = 0
     style = stylist.style(np.stack(sorted(pairs, key=astray_share)[:kept]), seed, steps)
     # Letters stand beside the samples in a word, where any more character than theirs is a seam.
-    # Handwritten strokes vary enough as they are.
-    bold = face.face.is_cjk and face.face.genre != "hand"
-    accent = style.accent if bold else min(style.accent, _MILD_ACCENT)
+    # Handwritten strokes vary enough as they are, and ruled ones should not vary.
+    bold = face.face.is_cjk and face.face.genre != "hand" and stiffness != Stiffness.RULED
+    accent = style.accent * (1 if bold else _MILD_ACCENT_SHARE)
     # What fitting missed of one script's weight says nothing of another's.
     other_script = face.face.is_cjk != any(map(is_wide, references))
     return Restyling(
