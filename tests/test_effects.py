@@ -214,3 +214,8 @@ def test_any_glyph_survives_any_effect(effect, char, name):
     made = trace(effect.applied(char, source, ord(char) > 0x3000)).flattened()
     assert made.areas.sum() > 0
     assert np.abs(np.subtract(made.box, source.box)).max() < 170
+
+
+@pytest.mark.parametrize(("columns", "sound"), [(3, False), (4, False), (5, True)])
+def test_a_grid_with_too_few_columns_for_the_stems_is_unsound(columns, sound):
+    assert grid_fitted(FACES["sans-grotesque"].shape("ш"), columns, 6).sound == sound

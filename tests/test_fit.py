@@ -167,3 +167,9 @@ def test_a_pen_leaves_no_barb_at_an_acute_corner(grow):
 def test_a_counter_that_the_pen_fills_does_not_turn_inside_out(top):
     pierced = shape(rectangle(0, 0, 400, 400), rectangle(190, 190, 210, top)[::-1])
     assert redrawn(pierced, Pen(25, 25)).areas == pytest.approx([450**2])
+
+
+def test_a_zigzag_stem_has_no_slant():
+    side = np.array([(40.0 * (step % 2), 100.0 * step) for step in range(8)])
+    stem = shape(np.vstack([side + np.array([90, 0]), side[::-1]]))
+    assert measure.slope({"l": stem}) == 0

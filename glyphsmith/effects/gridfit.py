@@ -72,7 +72,15 @@ def grid_fitted(shape: Shape, columns: int, rows: int) -> Bitmap:
     wanted = int((shape.areas < -guard.COUNTER_AREA_UNITS).sum())
     # An empty outer row or column has swallowed the tips of the strokes that reached into it.
     tipped = pixels[[0, -1]].any(axis=1).all() and pixels[:, [0, -1]].any(axis=0).all()
-    return Bitmap(pixels, tipped and counters >= wanted and fused <= _FUSED_SHARE * pixels.sum())
+    # With too few columns, ш would come out as a clean u.
+    stems = _runs(pixels).max() >= np.quantile(_runs(depth > 0), 0.6, method="lower")
+    sound = tipped and stems and counters >= wanted and fused <= _FUSED_SHARE * pixels.sum()
+    return Bitmap(pixels, sound)
+
+
+def _runs(ink: np.ndarray) -> np.ndarray:
+    """How many strokes each row crosses."""
+    return (ink[:, 1:] & ~ink[:, :-1]).sum(axis=1) + ink[:, 0]
 
 
 @compiled

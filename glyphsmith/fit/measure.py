@@ -100,6 +100,9 @@ def slope(shapes: Mapping[str, Shape]) -> float:
     if stemmed:
         votes = np.exp(-0.5 * ((slopes - _SLOPES[:, None]) / 0.07) ** 2) @ heights**1.5
         found = float(_SLOPES[votes.argmax()])
+        # Wavy or notched stems lean both ways, and the glyphs neither.
+        if np.exp(-0.5 * ((slopes + found) / 0.07) ** 2) @ heights**1.5 > 0.8 * votes.max():
+            return 0.0
     else:  # the two sides of A, V and O lean equally about the slant
         found = float(np.clip(np.average(slopes, weights=heights), _SLOPES[0], _SLOPES[-1]))
     return found if abs(found) > _UPRIGHT_SLOPE * (1 if stemmed else 3) else 0.0
