@@ -170,6 +170,6 @@ def test_a_counter_that_the_pen_fills_does_not_turn_inside_out(top):
 
 
 def test_a_zigzag_stem_has_no_slant():
-    side = np.array([(40.0 * (step % 2), 100.0 * step) for step in range(8)])
+    side = np.array([(40.0 * (step % 2), 100.0 * step) for step in range(9)])
     stem = shape(np.vstack([side + np.array([90, 0]), side[::-1]]))
     assert measure.slope({"l": stem}) == 0

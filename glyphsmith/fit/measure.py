@@ -13,6 +13,7 @@ from glyphsmith.shape import Shape
 
 _SCAN_STEP_UNITS = 12.0
 _THICKEST_STROKE_UNITS = 330.0
+_SHORTEST_STEM_UNITS = 70.0
 _STEMMED = set("BDEFHIJKLMNPRTUbdfhijklmnpqrtuБВГЕЁИЙКМНПРТЦЧШЩЪЫЬЮвгийкмнпртцчшщъыью1")
 _SLOPES = np.tan(np.radians(np.arange(-15, 35.1, 0.5)))
 _UPRIGHT_SLOPE = np.tan(np.radians(2.2))
@@ -94,7 +95,7 @@ def slope(shapes: Mapping[str, Shape]) -> float:
     stemmed = [shape for char, shape in shapes.items() if char in _STEMMED or is_han(char)]
     edges = np.concatenate([shape.simplified(4).edges for shape in stemmed or shapes.values()])
     edges = edges[np.abs(edges[:, 1]) > np.abs(edges[:, 0])]
-    if not len(edges):
+    if np.abs(edges[:, 1]).max(initial=0) < _SHORTEST_STEM_UNITS:
         return 0.0
     slopes, heights = edges[:, 0] / edges[:, 1], np.abs(edges[:, 1])
     if stemmed:
