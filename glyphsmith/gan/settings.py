@@ -39,7 +39,7 @@ _MA_FONT_LOSSES = {"reconstruction": 100.0, "smoothness": 200.0, "adversarial": 
 _CRITICS = ["content", "style"]
 
 PRESETS = {
-    "compact": Preset("ma-font", NetworkSettings(32, 3), _MA_FONT_LOSSES, 6, 6, 18_000, _CRITICS),
+    "compact": Preset("ma-font", NetworkSettings(32, 3), _MA_FONT_LOSSES, 6, 6, 16_000, _CRITICS),
     "tiny": Preset(
         "ma-font", NetworkSettings(8, 1), _MA_FONT_LOSSES, 2, 2, 200, _CRITICS, 4, warmup_steps=5
     ),
