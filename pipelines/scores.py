@@ -22,7 +22,7 @@ TRIALS = {
     "cyrillic-from-six": ("Cyrillic", SIX, "cyrillic"),
     "from-han": ("Han", TWENTY, "han,latin"),
 }
-PICTURED = ("han", "cyrillic")
+PICTURED = ("han", "cyrillic", "hangul")
 
 
 def main() -> None:

@@ -46,7 +46,17 @@ def main() -> None:
         report("`make-font --text`, 100 ideographs", *make, "--text", han[:100])
         report("`make-font --langs zh,ja,ru`", *make, "--langs", "zh,ja,ru")
         book = ROOT / "fonts/examples/book"
-        report("the same, in a serif style", "make-font", book, "-o", font, "--langs", "zh,ja,ru")
+        report("the same, serif style", "make-font", book, "-o", font, "--langs", "zh,ja,ru")
+        for label, file in (
+            ("pixel", "DotGothic16-Regular.ttf"),
+            ("inline", "TrainOne-Regular.ttf"),
+        ):
+            other = write_style(Face(packaged_font(file).read_bytes()), work / label)
+            report(
+                f"the same, {label} style", "make-font", other, "-o", font, "--langs", "zh,ja,ru"
+            )
+        play = packaged_font("Play-Regular.ttf")
+        report("`evaluate`, one font", "evaluate", play, "-o", work / "scores")
         report("`assemble`, 5,000 images of 64 px", "assemble", work / "bitmaps", "-o", font)
         two = [packaged_font(f"Lato-{weight}.ttf") for weight in ("Light", "Bold")]
         report("`build-dataset`, two Latin fonts", "build-dataset", *two, "-o", work / "small")
