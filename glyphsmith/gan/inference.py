@@ -22,7 +22,7 @@ ParallelMap = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
 def on_all_cores() -> Iterator[ParallelMap]:
     """A `map` over threads. Each runs torch alone, so results do not depend on the core count.
 
-    Threads serve because torch, OpenCV, FreeType and the compiled loops all release the GIL.
+    Torch, OpenCV, FreeType and the compiled loops release the GIL. The code between them does not.
     """
     earlier = torch.get_num_threads()
     torch.set_num_threads(1)
