@@ -74,7 +74,7 @@ def test_tuning_is_dropped_when_hidden_samples_disagree():
     pairs[1::4, 1] = pairs[1::4, 0]
     style = Stylist(None).style(pairs, 0, 40)
     assert not style.tuned
-    assert style.strength * style.accent < 0.2
+    assert (style.strength, style.accent) == (0.2, 1.0)  # the least of each
 
 
 def test_sample_ideographs_give_their_proportions_and_climb():
