@@ -40,10 +40,15 @@ LANGUAGES = tuple(_LANGUAGES)
 CJK_LANGUAGES = ("zh", "ja")
 
 
+def split_names(names: str | Iterable[str]) -> list[str]:
+    """In lower case, from a list or from text with commas or spaces."""
+    listed = names if isinstance(names, str) else ",".join(names)
+    return listed.lower().replace(",", " ").split()
+
+
 def parse_languages(names: str | Iterable[str]) -> tuple[str, ...]:
     """Language codes in their given order, from a list or from text such as "zh, ja"."""
-    listed = names if isinstance(names, str) else ",".join(names)
-    codes = tuple(dict.fromkeys(listed.lower().replace(",", " ").split()))
+    codes = tuple(dict.fromkeys(split_names(names)))
     unknown = [code for code in codes if code not in _LANGUAGES]
     if unknown or not codes:
         cause = f"Unknown language {unknown[0]!r}" if unknown else "No language was given"

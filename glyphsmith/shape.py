@@ -66,7 +66,11 @@ class Shape:
         return len(self.points) > 0
 
     def polygons(self) -> list[np.ndarray]:
-        return [self.points[start:end] for start, end in pairwise(self.offsets.tolist())]
+        return self.by_polygon(self.points)
+
+    def by_polygon(self, values: np.ndarray) -> list[np.ndarray]:
+        """Values for each point or edge, in one part for each polygon."""
+        return [values[start:end] for start, end in pairwise(self.offsets.tolist())]
 
     def rings(self) -> list[np.ndarray]:
         """The polygons with complex numbers for points."""
@@ -89,6 +93,11 @@ class Shape:
         return np.hypot(*self.edges.T)
 
     @cached_property
+    def facing(self) -> np.ndarray:
+        """(N, 2) how far each edge is an upright one, and how far a level one."""
+        return (self.edges / self.lengths[:, None])[:, ::-1] ** 2
+
+    @cached_property
     def box(self) -> Box:
         x, y = self.points.T
         return Box(float(x.min()), float(y.min()), float(x.max()), float(y.max()))
@@ -100,6 +109,10 @@ class Shape:
             return np.empty(0)
         cross = self.points[:, 0] * self.edges[:, 1] - self.points[:, 1] * self.edges[:, 0]
         return np.add.reduceat(cross, self.offsets[:-1]) / 2
+
+    def count(self, sign: int, least_area: float) -> int:
+        """How many pieces (sign 1) or holes (sign -1) are larger than this."""
+        return int((sign * self.areas > least_area).sum())
 
     def with_points(self, points: np.ndarray) -> "Shape":
         return Shape(points, self.offsets)

@@ -1,6 +1,6 @@
 """What all effects share: their interface, and fields around a glyph wherever it lies."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -12,6 +12,7 @@ from glyphsmith.fit.library import plain_shape
 from glyphsmith.frame import (
     CAP_HEIGHT_UNITS,
     FINE_PX,
+    IDEOGRAPH_MIDDLE_UNITS,
     SIDE_UNITS,
     UNITS_PER_EM,
     Placement,
@@ -87,7 +88,7 @@ class Topology(NamedTuple):
 
     @staticmethod
     def of(shape: Shape) -> "Topology":
-        return Topology(*(int((side * shape.areas > _LEAST_PIECE_UNITS).sum()) for side in (1, -1)))
+        return Topology(*(shape.count(side, _LEAST_PIECE_UNITS) for side in (1, -1)))
 
 
 def usual_topologies(samples: Samples) -> dict[str, Topology]:
@@ -95,12 +96,12 @@ def usual_topologies(samples: Samples) -> dict[str, Topology]:
     return {char: Topology.of(shape) for char in samples if (shape := plain_shape(char))}
 
 
-def likeness(samples: Samples, remade: Callable[[str], Shape]) -> float:
+def likeness(samples: Samples, remade: Samples) -> float:
     """The IoU of the samples with their remade forms, leaving out the worst quarter."""
     scores = []
     for char, sample in samples.items():
         canvas = Canvas.around(sample, 40)
-        a, b = (canvas.field(shape) > 0 for shape in (sample, remade(char)))
+        a, b = (canvas.field(shape) > 0 for shape in (sample, remade[char]))
         scores.append((a & b).sum() / max((a | b).sum(), 1))
     return float(np.mean(sorted(scores)[len(scores) // 4 :]))
 
@@ -111,9 +112,8 @@ def inset(margins: np.ndarray, square: bool) -> Placement:
     if not square:
         return Placement(1 - (bottom + top) / CAP_HEIGHT_UNITS, 0.0, bottom)
     scale = 1 - 0.8 * max(left + right, bottom + top) / UNITS_PER_EM
-    return Placement(
-        scale, 500 * (1 - scale) + (left - right) / 2, 380 * (1 - scale) + (bottom - top) / 2
-    )
+    x, y = (middle * (1 - scale) for middle in (UNITS_PER_EM / 2, IDEOGRAPH_MIDDLE_UNITS))
+    return Placement(scale, x + (left - right) / 2, y + (bottom - top) / 2)
 
 
 def swept(shape: Shape, offset: complex) -> Shape:

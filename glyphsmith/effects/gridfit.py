@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 from skimage.morphology import skeletonize, thin
 
+from glyphsmith.effects.canvas import regions
 from glyphsmith.field import field_of
 from glyphsmith.fit import guard
 from glyphsmith.frame import BOTTOM_UNITS, SIDE_UNITS, Box
@@ -63,13 +64,8 @@ def grid_fitted(shape: Shape, columns: int, rows: int) -> Bitmap:
     fused = (pixels[1:] & pixels[:-1] & apart_y).sum() + (
         pixels[:, 1:] & pixels[:, :-1] & apart_x
     ).sum()
-    counters = (
-        cv2.connectedComponents(
-            np.pad(~pixels, 1, constant_values=True).astype(np.uint8), connectivity=4
-        )[0]
-        - 2
-    )
-    wanted = int((shape.areas < -guard.COUNTER_AREA_UNITS).sum())
+    counters = len(regions(np.pad(~pixels, 1, constant_values=True))[1]) - 1  # less the outside
+    wanted = shape.count(-1, guard.COUNTER_AREA_UNITS)
     # An empty outer row or column has swallowed the tips of the strokes that reached into it.
     tipped = pixels[[0, -1]].any(axis=1).all() and pixels[:, [0, -1]].any(axis=0).all()
     # With too few columns, ш would come out as a clean u.

@@ -113,7 +113,7 @@ def found_in(samples: Samples) -> Hollow | None:
                 char: core and effect.around(effect.trimmed(core) or core)
                 for char, core in cores.items()
             }
-            if (score := shared.likeness(samples, remade.__getitem__)) > best_score + 0.005:
+            if (score := shared.likeness(samples, remade)) > best_score + 0.005:
                 best, best_score = effect, score
     return best
 

@@ -58,9 +58,7 @@ def found_in(samples: Samples) -> Shadow | None:
         return None
     reach = max(abs(offset.real), abs(offset.imag))
     scores = {
-        effect: shared.likeness(
-            shadows, {c: effect.cast_by(parts[c][0]) for c in shadows}.__getitem__
-        )
+        effect: shared.likeness(shadows, {c: effect.cast_by(parts[c][0]) for c in shadows})
         for effect in (Shadow(offset, share * reach) for share in (0.2, 0.3, 0.4, 0.5, 0.6, 0.7))
     }
     best = max(scores, key=scores.__getitem__)

@@ -61,8 +61,8 @@ def _joints(shape: Shape, bridge: float) -> list[tuple[complex, complex]]:
 
 def _counter_ends(shape: Shape, bridge: float) -> list[tuple[complex, complex]]:
     """The top and the bottom of each counter that is still closed."""
-    found = []
-    for ring, area in zip(shape.subdivided(8).rings(), shape.subdivided(8).areas, strict=True):
+    found, dense = [], shape.subdivided(8)
+    for ring, area in zip(dense.rings(), dense.areas, strict=True):
         middle = (ring.real.min() + ring.real.max()) / 2
         if area < -1000 and len(ends := ring.imag[np.abs(ring.real - middle) < 8]):
             found += [(complex(middle, ends.max()), 1j), (complex(middle, ends.min()), -1j)]

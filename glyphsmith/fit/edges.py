@@ -36,8 +36,6 @@ class Edges:
         self._sides, self.shape = sides, sides.subdivided(_STEP_UNITS)
         self.middles = self.shape.points + self.shape.edges / 2
         self._ways = self.shape.edges / self.shape.lengths[:, None]
-        self.facing = self._ways[:, ::-1] ** 2
-        """(edges, 2): how far each is an upright edge, and how far a level one."""
 
     @cached_property
     def bounds(self) -> tuple[np.ndarray, np.ndarray]:
@@ -60,11 +58,8 @@ class Edges:
             along = np.arange(len(side)) - (np.cumsum(counts) - (counts + 1) / 2)[side]
             tilts = np.bincount(side, along * moves) / np.bincount(side, along**2).clip(1)
             straight += tilts[side] * along
-        parts = self._by_ring(np.where(fixed, straight, moves)), self._by_ring(fixed)
+        parts = map(self.shape.by_polygon, (np.where(fixed, straight, moves), fixed))
         return np.concatenate(list(map(_stiffened, self.shape.rings(), *parts)))
-
-    def _by_ring(self, values: np.ndarray) -> list[np.ndarray]:
-        return np.split(values, self.shape.offsets[1:-1])
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")

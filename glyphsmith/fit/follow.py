@@ -46,9 +46,13 @@ def followed(content: Content, field: np.ndarray, manner: Manner) -> Shape | Non
 
 
 def _wanted(edges: Edges, field: np.ndarray, manner: Manner) -> np.ndarray:
-    found, lengths = values_at(field, edges.middles), edges.shape.lengths
-    weighted = edges.facing.T * lengths
-    plain = edges.facing @ np.linalg.solve(weighted @ edges.facing + np.eye(2), weighted @ found)
+    found, lengths, facing = (
+        values_at(field, edges.middles),
+        edges.shape.lengths,
+        edges.shape.facing,
+    )
+    weighted = facing.T * lengths
+    plain = facing @ np.linalg.solve(weighted @ facing + np.eye(2), weighted @ found)
     wanted = plain + manner.accent * (found - plain)
     wanted -= manner.keeps_weight * np.average(plain, weights=lengths)
     # Gaps limit growth sooner than strokes limit thinning, which must not make the glyph paler.

@@ -28,13 +28,9 @@ def bounds(content: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return -np.minimum(0.55 * depth, depth - _THINNEST_DEPTH_UNITS).clip(0), 0.6 * gap
 
 
-def _counted(shape: Shape, sign: int, least_area: float) -> int:
-    return int((sign * shape.areas > least_area).sum())
-
-
 def _euler(shape: Shape) -> int:
     """Pieces less holes. It falls by one wherever two strokes come to touch."""
-    return _counted(shape, 1, _SPECK_AREA_UNITS) - _counted(shape, -1, _SPECK_AREA_UNITS)
+    return shape.count(1, _SPECK_AREA_UNITS) - shape.count(-1, _SPECK_AREA_UNITS)
 
 
 def _edge_ratio(before: Shape, after: Shape) -> float:
@@ -44,17 +40,17 @@ def _edge_ratio(before: Shape, after: Shape) -> float:
 
 def pen_did_harm(before: Shape, after: Shape, crowded: bool = True) -> bool:
     """Whether thickening filled a counter or fused strokes, or thinning broke or lost strokes."""
-    pieces, counters = (_counted(after, sign, _SPECK_AREA_UNITS) for sign in (1, -1))
+    pieces, counters = (after.count(sign, _SPECK_AREA_UNITS) for sign in (1, -1))
     if not pieces:
         return True
     if after.areas.sum() > before.areas.sum():
-        filled = counters < _counted(before, -1, COUNTER_AREA_UNITS)
+        filled = counters < before.count(-1, COUNTER_AREA_UNITS)
         # The strokes of an ideograph may touch, but a Б that closes its top is a В.
-        closed = not crowded and counters > _counted(before, -1, 0)
+        closed = not crowded and counters > before.count(-1, 0)
         return filled or closed or _edge_ratio(before, after) < _LEAST_EDGE_RATIO
     # Thinning also parts strokes that only touched, which is harmless if it leaves no crumbs.
     crumbs = int(((after.areas > 0) & (after.areas < _CRUMB_AREA_UNITS)).sum())
-    crumbled = pieces > _counted(before, 1, 0) and crumbs > 0
+    crumbled = pieces > before.count(1, 0) and crumbs > 0
     return crumbled or _edge_ratio(before, after) < _LEAST_EDGE_RATIO
 
 
@@ -62,6 +58,6 @@ def network_did_harm(content: Shape, made: Shape) -> bool:
     """The same, and whether strokes ran together or grew ragged."""
     if pen_did_harm(content, made):
         return True
-    broke = _counted(made, 1, _SPECK_AREA_UNITS) > _counted(content, 1, 0) + 1
+    broke = made.count(1, _SPECK_AREA_UNITS) > content.count(1, 0) + 1
     fused = _euler(made) < _euler(content) - _MOST_NEW_TOUCHES
     return broke or fused or not 0.9 < _edge_ratio(content, made) < 1.15

@@ -99,10 +99,14 @@ def slope(shapes: Mapping[str, Shape]) -> float:
         return 0.0
     slopes, heights = edges[:, 0] / edges[:, 1], np.abs(edges[:, 1])
     if stemmed:
-        votes = np.exp(-0.5 * ((slopes - _SLOPES[:, None]) / 0.07) ** 2) @ heights**1.5
+
+        def votes_for(slope: np.ndarray | float) -> np.ndarray:
+            return np.exp(-0.5 * ((slopes - slope) / 0.07) ** 2) @ heights**1.5
+
+        votes = votes_for(_SLOPES[:, None])
         found = float(_SLOPES[votes.argmax()])
         # Wavy or notched stems lean both ways, and the glyphs neither.
-        if np.exp(-0.5 * ((slopes + found) / 0.07) ** 2) @ heights**1.5 > 0.8 * votes.max():
+        if votes_for(-found) > 0.8 * votes.max():
             return 0.0
     else:  # the two sides of A, V and O lean equally about the slant
         found = float(np.clip(np.average(slopes, weights=heights), _SLOPES[0], _SLOPES[-1]))

@@ -13,7 +13,7 @@ _BURR_UNITS, _BURR_AREA_UNITS, _BURR_TURN = 13.0, 260.0, 0.5
 
 def offset(shape: Shape, moves: np.ndarray) -> Shape:
     """Edges that are far apart along a contour may cross afterwards."""
-    return Shape.of_rings(map(_offset, shape.rings(), np.split(moves, shape.offsets[1:-1])))
+    return Shape.of_rings(map(_offset, shape.rings(), shape.by_polygon(moves)))
 
 
 def deburred(shape: Shape) -> Shape:

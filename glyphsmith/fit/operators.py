@@ -38,13 +38,12 @@ class Pen(NamedTuple):
 def redrawn(shape: Shape, pen: Pen) -> Shape:
     if pen.spares_gaps and max(pen.grow_x_units, pen.grow_y_units) > _HARMLESS_GROWTH_UNITS:
         edges = Edges(shape)
-        moves = edges.facing @ (pen.grow_x_units, pen.grow_y_units)
+        moves = edges.shape.facing @ (pen.grow_x_units, pen.grow_y_units)
         excess = edges.eased((moves - edges.bounds[1].clip(0)).clip(0), Stiffness.RULED)
         crossed = offset(edges.shape, moves - excess.clip(0))
     else:
         sides = shape.subdivided(UNITS_PER_EM)
-        facing = (sides.edges[:, ::-1] / sides.lengths[:, None]) ** 2
-        crossed = offset(sides, facing @ (pen.grow_x_units, pen.grow_y_units))
+        crossed = offset(sides, sides.facing @ (pen.grow_x_units, pen.grow_y_units))
     if pen.radius_units:
         crossed = filleted(crossed, pen.radius_units)
     return tidied(crossed)

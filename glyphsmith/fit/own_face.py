@@ -21,8 +21,7 @@ class _OwnFace(ContentFace):
     source: Face
 
     def holder(self, char: str, language: str) -> tuple[Face, int] | None:
-        glyph_id = self.source.glyph_id(char)
-        return (self.source, glyph_id) if glyph_id and self.source.shape(glyph_id) else None
+        return (self.source, self.source.glyph_id(char)) if self.source.has_ink(char) else None
 
     def _unscaled(self, char: str, language: str) -> Shape:
         shape = super()._unscaled(char, language).united()

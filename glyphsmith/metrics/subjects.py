@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from glyphsmith.charsets import training_scripts
+from glyphsmith.charsets import split_names, training_scripts
 from glyphsmith.dataset.splits import family_key
 from glyphsmith.errors import GlyphsmithError
 from glyphsmith.fit.library import ContentFace, content_faces
@@ -25,16 +25,11 @@ class Subject:
     characters: dict[str, str]
     """For each script that is scored."""
 
-    def has(self, char: str) -> bool:
-        glyph_id = self.face.glyph_id(char)
-        return bool(glyph_id and self.face.shape(glyph_id))
-
     @property
     def language(self) -> str:
         """The regional forms that its ideographs most likely have."""
-        return (
-            "ja" if all(map(self.has, _JAPANESE)) and not all(map(self.has, _SIMPLIFIED)) else "zh"
-        )
+        has = self.face.has_ink
+        return "ja" if all(map(has, _JAPANESE)) and not all(map(has, _SIMPLIFIED)) else "zh"
 
 
 def fallback_face() -> ContentFace:
@@ -45,9 +40,7 @@ def fallback_face() -> ContentFace:
 def parse_scripts(names: str | Iterable[str] | None) -> list[str]:
     if names is None:
         return list(training_scripts())
-    scripts = (
-        (names if isinstance(names, str) else ",".join(names)).lower().replace(",", " ").split()
-    )
+    scripts = split_names(names)
     if not scripts or not set(scripts) <= set(training_scripts()):
         raise GlyphsmithError(
             f"--scripts is {names!r}. Choose from {', '.join(training_scripts())}."
@@ -64,16 +57,22 @@ def subjects_in(
     known |= dict.fromkeys(map(family_key, trained), "is of a family that the model was trained on")
     for face, about in described_faces(path):
         name = f"{about['family']} {about['style']}"
-        subject = Subject(name, face, samples, {})
-        for script in scripts:
-            # Twins are copied from the samples, so they would flatter the score.
-            made = (c for c in training_scripts()[script] if drawing_for(c, samples) not in samples)
-            scored = (c for c in made if c.isalpha() and subject.has(c) and c in fallback_face())
-            if len(chars := "".join(islice(scored, glyphs))) >= min(glyphs, _LEAST_GLYPHS):
-                subject.characters[script] = chars
         if reason := known.get(family_key(about["family"])):
             yield name, reason
-        elif lacking := [char for char in samples if not subject.has(char)]:
+        elif lacking := [char for char in samples if not face.has_ink(char)]:
             yield name, f"lacks the sample {lacking[0]}"
+        elif characters := _scored(face, samples, scripts, glyphs):
+            yield name, Subject(name, face, samples, characters)
         else:
-            yield name, subject if subject.characters else "has too few other characters to score"
+            yield name, "has too few other characters to score"
+
+
+def _scored(face: Face, samples: str, scripts: Sequence[str], glyphs: int) -> dict[str, str]:
+    characters = {}
+    for script in scripts:
+        # Twins are copied from the samples, so they would flatter the score.
+        made = (c for c in training_scripts()[script] if drawing_for(c, samples) not in samples)
+        scored = (c for c in made if c.isalpha() and face.has_ink(c) and c in fallback_face())
+        if len(chars := "".join(islice(scored, glyphs))) >= min(glyphs, _LEAST_GLYPHS):
+            characters[script] = chars
+    return characters

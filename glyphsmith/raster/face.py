@@ -56,6 +56,9 @@ class Face:
         with self._lock:
             return int(self.freetype.get_char_index(ord(char)))
 
+    def has_ink(self, char: str) -> bool:
+        return bool((glyph_id := self.glyph_id(char)) and self.shape(glyph_id))
+
     def render(
         self, glyph_id: int, em_px: float, shift_px: tuple[float, float] = (0, 0)
     ) -> tuple[np.ndarray, int, int]:
