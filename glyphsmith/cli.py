@@ -149,10 +149,22 @@ def assemble(**options: Any) -> None:
     "--glyphs", type=click.IntRange(1), default=128, help="Glyphs to score in each script."
 )
 @click.option("--dino", default="facebook/dinov2-small", help="The hub name or folder of DINOv2.")
+@click.option(
+    "--split-glyphs", type=click.IntRange(1), default=2048, help="Glyphs to score in each split."
+)
+@click.option(
+    "--classifiers",
+    type=_PATH,
+    help="Add accuracy and FID, from the two ResNet-50s in this folder. Missing ones are trained.",
+)
+@click.option(
+    "--classifier-epochs", type=click.IntRange(1), default=10, help="How long they train."
+)
+@click.option("--device", default="auto", help="For a dataset: auto, cuda, cuda:N, mps or cpu.")
 def evaluate(**options: Any) -> None:
     """Remake fonts that the model never saw from their Latin, and score the result.
 
-    Needs the [evaluate] extra.
+    Given a dataset, score each of its splits by the papers' measures. Needs the [evaluate] extra.
     """
     with _working() as progress:
         result = glyphsmith.evaluate(**options, progress=progress)
@@ -194,8 +206,28 @@ def build_dataset(**options: Any) -> None:
 )
 @click.option("--device", default="auto", help="auto, cuda, cuda:N, mps or cpu.")
 @click.option("--resume", is_flag=True, help="Continue the run from its last checkpoint.")
+@click.option("--arch", help="ma-font, gas-next, ftransgan or agis-net.  [default: ma-font]")
 @click.option(
-    "--preset", help="compact, tiny (for trying things out) or upscaler.  [default: compact]"
+    "--preset",
+    help="compact, paper or tiny (for trying things). For ma-font also gpu, narrow or upscaler.  "
+    "[default: compact]",
+)
+@click.option("--without", help="Leave out any of self-adaptation,co-adaptation,attention.")
+@click.option("--l1-weight", type=click.FloatRange(0), help="The weight of the L1 loss.")
+@click.option("--adversarial-weight", type=click.FloatRange(0), help="0 drops the critics.")
+@click.option("--batch", type=click.IntRange(1), help="Styles in a step, over all processes.")
+@click.option(
+    "--micro-batch", type=click.IntRange(1), help="Styles in one pass.  [default: what fits]"
+)
+@click.option("--epochs", type=click.IntRange(1), help="The length of a pixel generator's run.")
+@click.option("--content-font", help="The font of DATA that a pixel generator redraws, by name.")
+@click.option(
+    "--contextual-weights",
+    help="For agis-net: a path or hub name of VGG19, or microsoft/resnet-50 as a stand-in.",
+)
+@click.option("--few-shot", help="Fine-tune --start-from on the letters of this font of DATA.")
+@click.option(
+    "--workers", type=click.IntRange(0), help="Processes that draw pairs.  [default: spare cores]"
 )
 @click.option("--start-from", type=_PATH, help="Begin a new run with this model's weights.")
 @click.option("--seed", type=_SEED, help="[default: 0]")
@@ -203,7 +235,10 @@ def build_dataset(**options: Any) -> None:
     "--checkpoint-steps", type=click.IntRange(1), default=200, help="Steps between checkpoints."
 )
 def train(**options: Any) -> None:
-    """Train MA-Font on the dataset DATA."""
+    """Train a generator on the dataset DATA. Under torchrun, on several GPUs or machines."""
     with _working() as progress:
         result = glyphsmith.train(**options, progress=progress)
-    click.echo(f"Wrote {result.model}: {result.steps:,} steps, on {result.device}.")
+    if result.rank == 0:
+        for note in result.notes:
+            click.echo(note, err=True)
+        click.echo(f"Wrote {result.model}: {result.steps:,} steps, on {result.device}.")

@@ -13,7 +13,7 @@ from glyphsmith.raster.sources import described_faces, find_fonts
 from pipelines import DOWNLOADS, WORK
 
 DATA, RUN = WORK / "small-data", WORK / "continued"
-_FONTS_PER_FAMILY, _GLYPHS_PER_SCRIPT, _MINUTES = 3, 250, 8
+_FONTS_PER_FAMILY, _GLYPHS_PER_SCRIPT, _MINUTES = 4, 350, 8
 
 
 def build_data() -> None:

@@ -8,6 +8,7 @@ from transformers import Dinov2Config, Dinov2Model
 
 import glyphsmith
 from glyphsmith.charsets import training_scripts
+from glyphsmith.metrics import classifiers, published
 from glyphsmith.metrics.cells import cells
 from glyphsmith.metrics.judges import Reader
 from glyphsmith.metrics.report import FontScore, summarised
@@ -89,3 +90,45 @@ def test_fonts_that_would_flatter_or_cannot_be_scored_are_refused(refused, unsee
     assert "too few other characters" in refused(*six, "--scripts", "kana")
     assert "Choose from latin" in refused(*six, "--scripts", "runic")
     assert "Cannot load DINOv2" in refused(*six, "--dino", unseen.parent)
+
+
+def test_each_split_gets_the_papers_measures(cli, refused, data, corpus, tmp_path, monkeypatch):
+    layout = {"embedding_size": 8, "hidden_sizes": [16, 32], "depths": [1, 1]}
+    monkeypatch.setattr(classifiers, "LAYOUT", layout)
+    monkeypatch.setattr(classifiers, "_RATE", 1e-2)
+    cli("train", data, "-o", "run", "--preset", "tiny", "--steps", 1)
+    command = ("evaluate", data, "-o", "report", "--model", "run", "--classifiers", "judges")
+    assert "Style FID" in cli(*command, "--classifier-epochs", 50).output
+    report = json.loads((tmp_path / "report/scores.json").read_bytes())
+    scores = {(row["split"], row["method"]): row for row in report["splits"]}
+    assert len(scores) == 12
+    content, made, real = (
+        scores["unseen-fonts-seen-characters", method]
+        for method in ("content font", "with the network", "designer")
+    )
+    assert real["style_accuracy"] > content["style_accuracy"]
+    assert real["content_accuracy"] > 0.15  # chance is 0.05
+    assert 0 < made["l1"] < 0.1
+    assert made["style_fid"] > 0
+    for name in ("losses", "attention", "splits"):
+        assert Image.open(tmp_path / f"report/{name}.png").convert("L").getextrema()[0] < 50
+
+    trained = (tmp_path / "judges/style.safetensors").read_bytes()
+    assert cli(*command, "--split-glyphs", 1).exit_code == 0
+    assert (tmp_path / "judges/style.safetensors").read_bytes() == trained
+    glyphsmith.build_dataset(corpus, tmp_path / "other", unseen=corpus / "Beta.ttf", per_script=2)
+    assert "another dataset" in refused("evaluate", "other", *command[2:])
+    assert "needs a dataset" in refused("evaluate", corpus, *command[2:])
+    assert "second dataset" in refused("evaluate", data, "other", "-o", "report")
+
+
+def test_the_papers_measures_on_known_answers():
+    real = torch.ones(3, 64, 64)
+    real[:, 16:48, 16:48] = 0
+    same = {"l1": 0, "ssim": 1, "ms_ssim": 1, "pixel_accuracy": 1}
+    assert published.pixel_measures(real, real) == pytest.approx(same, abs=1e-3)
+    moved = published.pixel_measures(real.roll(8, 2), real)
+    assert (moved["l1"], moved["pixel_accuracy"]) == (0.125, 0.875)
+    assert moved["ms_ssim"] < 0.8 > moved["ssim"]
+    features = torch.randn(50, 4)
+    assert published.frechet_distance(features + 3, features) == pytest.approx(36, rel=1e-3)

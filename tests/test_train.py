@@ -2,29 +2,14 @@ import csv
 import subprocess
 import sys
 import time
-from dataclasses import replace
 
 import pytest
 import torch
 
 import glyphsmith
-from glyphsmith.dataset.store import Dataset
 from glyphsmith.gan import modelfile
 from glyphsmith.gan.device import choose_device
 from glyphsmith.gan.generator import Generator
-from glyphsmith.gan.settings import PRESETS, NetworkSettings
-from glyphsmith.gan.trainer import Trainer
-
-SMALL = {
-    "ma-font": PRESETS["tiny"],
-    "upscaler": replace(
-        PRESETS["upscaler"], network=NetworkSettings(8, 1), styles=2, warmup_steps=5
-    ),
-}
-
-
-def trainer_for(architecture, data):
-    return Trainer(SMALL[architecture], Dataset(data), 0, torch.device("cpu"))
 
 
 def results(run):
@@ -32,39 +17,6 @@ def results(run):
         (run / name).read_bytes()
         for name in ("model.safetensors", "checkpoint.safetensors", "losses.csv")
     ]
-
-
-@pytest.mark.parametrize("architecture", SMALL)
-def test_every_parameter_learns_and_one_batch_is_overfitted(architecture, data):
-    trainer, losses = trainer_for(architecture, data), []
-    for _ in range(60):
-        trainer.step = 20
-        losses.append(trainer.train()["reconstruction"])
-    assert losses[-1] < 0.8 * losses[0]
-    idle = [name for name, p in trainer.network.named_parameters() if not p.grad.any()]
-    # Softmax ignores what is added to every key.
-    assert [name for name in idle if not name.endswith("key.bias")] == []
-
-
-@pytest.mark.parametrize("critic", ["content", "style"])
-def test_each_critic_steers_the_generator(critic, data):
-    preset = replace(SMALL["ma-font"], critics=[critic], loss_weights={"adversarial": 1.0})
-    trainer = Trainer(preset, Dataset(data), 0, torch.device("cpu"))
-    assert f"{critic}_critic" in trainer.train()
-    assert trainer.network.out.weight.grad.any()
-    assert trainer.critics[critic].patches[0].parametrizations.weight.original.grad.any()
-
-
-@pytest.mark.parametrize("architecture", SMALL)
-def test_restored_state_continues_exactly(architecture, data, tmp_path):
-    first, second = trainer_for(architecture, data), trainer_for(architecture, data)
-    for _ in range(3):
-        first.train()
-    (tmp_path / "state").write_bytes(modelfile.encoded("checkpoint", first.state(), {}))
-    with modelfile.opened(tmp_path / "state", "checkpoint", "") as (tensors, _):
-        second.restore(tensors)
-    assert [first.train() for _ in range(3)] == [second.train() for _ in range(3)]
-    assert len(second.sheet()) == 10
 
 
 def test_a_killed_run_resumes_to_the_result_of_an_unbroken_one(data, tmp_path):

@@ -1,14 +1,15 @@
 """Training batches for the upscaler. Each is a pure function of the seed and the step."""
 
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from glyphsmith.charsets import is_wide
+from glyphsmith.dataset.ahead import Ahead, Draw
 from glyphsmith.dataset.restore import restored_shape
-from glyphsmith.dataset.store import Dataset
+from glyphsmith.dataset.store import TRAINING, Dataset
 from glyphsmith.dataset.synthetic import Style, synthetic_shapes
 from glyphsmith.field import REACH_UNITS, coverage, field_of, resized
 from glyphsmith.fit.profile import profile_of
@@ -20,8 +21,7 @@ _WINDOW = 400
 _NEW_PER_STEP = 2
 
 
-@dataclass(frozen=True)
-class Enlargements:
+class Enlargements(NamedTuple):
     """Crops: coarse ones (n, 32, 32), and fine fields (n, 128, 128) divided by their reach."""
 
     ink: np.ndarray
@@ -33,25 +33,19 @@ class Enlargements:
     """The restyled guide, of which `change` is a coarse and noisy account."""
 
 
-class EnlargementSource:
+def for_training(dataset: Dataset, seed: int) -> Draw:
+    return Glyphs(dataset, seed, TRAINING).fields
+
+
+class Glyphs:
     def __init__(self, dataset: Dataset, seed: int, split: str) -> None:
         self._dataset, self._seed = dataset, seed
         rows = dataset.training_rows(split)
         wide = np.array([is_wide(chr(code)) for code in dataset.index["codepoint"][rows]])
         self._pools = [pool for pool in (rows[wide], rows[wide], rows[~wide]) if len(pool)]
-        self._fields = lru_cache(2 * _WINDOW)(self._make_fields)
 
-    def batch(self, step: int, size: int) -> Enlargements:
-        rng = np.random.default_rng([self._seed, 2, step])
-        last = size + _NEW_PER_STEP * step
-        numbers = rng.integers(max(0, last - _WINDOW), last, size).tolist()
-        crops = [self._crop(self._fields(number), rng) for number in numbers]
-        return Enlargements(
-            *(np.stack(part, dtype=np.float32) for part in zip(*crops, strict=True))
-        )
-
-    def _make_fields(self, number: int) -> np.ndarray:
-        """(3, FINE_PX, FINE_PX): a glyph at some size, then a guide and its restyled form."""
+    def fields(self, number: int) -> tuple[np.ndarray, ...]:
+        """Three fine fields: a glyph at some size, then a guide and its restyled form."""
         rng = np.random.default_rng([self._seed, 3, number])
         row = rng.choice(self._pools[rng.integers(len(self._pools))])
         char = chr(self._dataset.index["codepoint"][row])
@@ -65,7 +59,23 @@ class EnlargementSource:
         pair = synthetic_shapes(
             shape, profile_of({char: shape}), Style.random(rng), is_wide(char), FINE_PX
         )
-        return np.stack([field_of(part) for part in (zoomed, *pair)])
+        return tuple(field_of(part) for part in (zoomed, *pair))
+
+
+class Crops:
+    def __init__(self, glyphs: Ahead, seed: int) -> None:
+        self._glyphs, self._seed = glyphs, seed
+        self._fields = lru_cache(2 * _WINDOW)(lambda number: np.stack(glyphs.take(number)))
+
+    def batch(self, step: int, size: int) -> Enlargements:
+        rng = np.random.default_rng([self._seed, 2, step])
+        last = size + _NEW_PER_STEP * step
+        self._glyphs.expect(latest := range(max(0, last - _WINDOW), last))
+        numbers = rng.integers(latest.start, latest.stop, size).tolist()
+        crops = [self._crop(self._fields(number), rng) for number in numbers]
+        return Enlargements(
+            *(np.stack(part, dtype=np.float32) for part in zip(*crops, strict=True))
+        )
 
     @staticmethod
     def _crop(fields: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray, ...]:

@@ -5,15 +5,16 @@ its styled counterpart. In a real episode the content comes from a similar font 
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, lru_cache, partial
+from typing import NamedTuple
 
 import numpy as np
 
 from glyphsmith.charsets import is_wide, training_scripts
 from glyphsmith.dataset.restore import restored_shape
 from glyphsmith.dataset.splits import family_key
-from glyphsmith.dataset.store import Dataset
+from glyphsmith.dataset.store import REFERENCES, TRAINING, Dataset
 from glyphsmith.dataset.synthetic import Style, synthetic_shapes
 from glyphsmith.field import REACH_UNITS, field_of, resized
 from glyphsmith.fit.align import PAIR_PX, agreement, aligned_pair
@@ -21,11 +22,7 @@ from glyphsmith.fit.match import Fit, fit_strokes
 from glyphsmith.fit.profile import TELLING_LETTERS, Profile, cap_scale, profile_of
 from glyphsmith.shape import Shape
 
-REFERENCES = 6
-_EPISODE_REFERENCES = 7
-_EPISODE_TARGETS = 14
-_WINDOW = 200
-"""A step makes one new episode and draws its batch from this many of the latest."""
+EPISODE_REFERENCES, EPISODE_TARGETS = 7, 14
 _SCRIPT_SHARES = {"han": 9, "kana": 1.5, "hangul": 1, "cyrillic": 3.5, "greek": 0.7, "latin": 2.3}
 _SYNTHETIC_SHARE = 0.7
 _FOREIGN_REFERENCE_SHARE = 0.5
@@ -37,8 +34,7 @@ _Pair = Callable[[str, str], np.ndarray]
 """From a script and a character to (2, 64, 64) fields."""
 
 
-@dataclass(frozen=True)
-class Batch:
+class Batch(NamedTuple):
     """Fields divided by their reach. On the axis of two, content comes before the styled glyph."""
 
     references: np.ndarray
@@ -47,6 +43,38 @@ class Batch:
     """(styles, glyphs, 2, 64, 64)"""
     weights: np.ndarray
     """(styles, glyphs): how far each target pair can be trusted."""
+
+
+class Mix(NamedTuple):
+    """How batches are drawn from episodes."""
+
+    styles: int
+    glyphs: int
+    window: int
+    """A batch comes from this many of the latest episodes."""
+    fresh: int
+    """The episodes that each step adds."""
+
+    def latest(self, step: int) -> range:
+        stop = self.styles + self.fresh * step
+        return range(max(0, stop - self.window), stop)
+
+    def picks(
+        self, seed: int, step: int, weights_of: Callable[[int], np.ndarray]
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The step's episodes, and which references and targets of each."""
+        rng, latest = np.random.default_rng([seed, 0, step]), self.latest(step)
+        numbers = latest.start + rng.choice(len(latest), self.styles, replace=False)
+        references, targets = [], []
+        for number in numbers.tolist():
+            references.append(rng.permutation(EPISODE_REFERENCES)[:REFERENCES])
+            trust = weights_of(number) + 0.02
+            targets.append(rng.choice(len(trust), self.glyphs, False, trust / trust.sum()))
+        return numbers, np.array(references), np.array(targets)
+
+
+def for_training(dataset: Dataset, seed: int) -> Callable[[int], Batch]:
+    return Episodes(dataset, seed, TRAINING).episode
 
 
 class Episodes:
@@ -65,27 +93,17 @@ class Episodes:
         self._scale = cache(self._make_scale)
         self._neighbours = cache(self._find_neighbours)
         self._read = lru_cache(_CACHED_SHAPES)(partial(restored_shape, dataset))
-        self.episode = lru_cache(2 * _WINDOW)(self._make_episode)
 
-    def batch(self, step: int, styles: int, glyphs: int) -> Batch:
-        rng = np.random.default_rng([self._seed, 0, step])
-        latest = np.arange(max(0, step + styles - _WINDOW), step + styles)
+    def batch(self, first: int, styles: int, glyphs: int) -> Batch:
+        """The most trusted targets of some episodes in a row, to look at."""
         parts = []
-        for number in rng.choice(latest, styles, replace=False).tolist():
-            episode = self.episode(number)
-            references = rng.permutation(_EPISODE_REFERENCES)[:REFERENCES]
-            trust = episode.weights[0] + 0.02
-            chosen = rng.choice(_EPISODE_TARGETS, glyphs, replace=False, p=trust / trust.sum())
-            parts.append(
-                (
-                    episode.references[0, references],
-                    episode.targets[0, chosen],
-                    episode.weights[0, chosen],
-                )
-            )
+        for references, targets, weights in map(self.episode, range(first, first + styles)):
+            best = np.argsort(-weights, kind="stable")[:glyphs]
+            parts.append((references[:REFERENCES], targets[best], weights[best]))
         return Batch(*map(np.stack, zip(*parts, strict=True)))
 
-    def _make_episode(self, number: int) -> Batch:
+    def episode(self, number: int) -> Batch:
+        """With all its pairs, and without the axis of styles."""
         rng = np.random.default_rng([self._seed, 1, number])
         shares = np.array([_SCRIPT_SHARES[script] for script in self._chars])
         script = str(rng.choice(list(self._chars), p=shares / shares.sum()))
@@ -120,10 +138,10 @@ class Episodes:
             chosen = rng.choice(chars, count, replace=len(chars) < count).tolist()
             return np.stack([pair(script, char) for char in chosen])
 
-        references = pairs(reference, scripts[0], _EPISODE_REFERENCES, True)
-        targets = pairs(target, scripts[1], _EPISODE_TARGETS, False)
+        references = pairs(reference, scripts[0], EPISODE_REFERENCES, True)
+        targets = pairs(target, scripts[1], EPISODE_TARGETS, False)
         weights = np.array([agreement(target) for target in targets], np.float32)
-        return Batch(references[None] / REACH_UNITS, targets[None] / REACH_UNITS, weights[None])
+        return Batch(references / REACH_UNITS, targets / REACH_UNITS, weights)
 
     def _restyled(self, font: int, script: str, char: str, style: Style) -> tuple[Shape, Shape]:
         shape, face = self._shape(font, char), self._profile(font, script)

@@ -21,8 +21,11 @@ SPLITS = {
     "unseen-fonts-seen-characters": (False, True),
     "unseen-fonts-unseen-characters": (False, False),
 }
+TRAINING, _, UNSEEN_FONTS, _ = SPLITS
+REFERENCES = 6
+"""The glyphs that show a generator a style in training."""
 _ROW = np.dtype([("font", "<u4"), ("codepoint", "<u4"), ("advance", "<i4"), ("size", "<u2")])
-_COARSE_BYTES = COARSE_PX**2 // 8
+COARSE_BYTES = COARSE_PX**2 // 8
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,10 @@ class FontEntry:
     copyright: str
     licence: str
     left_out: dict[str, int]
+
+    @property
+    def name(self) -> str:
+        return f"{self.family} {self.style}"
 
 
 @dataclass(frozen=True)
@@ -110,7 +117,7 @@ class Dataset:
             self.unseen_fonts = frozenset(manifest["unseen_fonts"])
             self.unseen_characters = frozenset(manifest["unseen_characters"])
             self.skipped: dict[str, str] = manifest["skipped"]
-            self.index = np.load(folder / INDEX)
+            self.index = np.asarray(np.load(folder / INDEX, mmap_mode="r"))
             self._data = np.memmap(folder / GLYPHS, np.uint8, "r")
             self._ends = np.cumsum(self.index["size"], dtype=np.int64)
             if self._ends[-1] != len(self._data):
@@ -158,11 +165,15 @@ class Dataset:
 
     def bitmap(self, row: int) -> np.ndarray:
         """(COARSE_PX, COARSE_PX) uint8: 1 for ink and 0 for paper."""
-        return np.unpackbits(self._planes(row)[:_COARSE_BYTES].reshape(-1, COARSE_PX).T, axis=1)
+        return np.unpackbits(self.packed_bitmap(row), axis=1)
+
+    def packed_bitmap(self, row: int) -> np.ndarray:
+        """The same with eight pixels of a row in each byte."""
+        return self._planes(row)[:COARSE_BYTES].reshape(-1, COARSE_PX).T
 
     def fine_bitmap(self, row: int) -> np.ndarray:
-        """The same at (FINE_PX, FINE_PX)."""
-        return np.unpackbits(self._planes(row)[_COARSE_BYTES:].reshape(-1, FINE_PX).T, axis=1)
+        """The bitmap at (FINE_PX, FINE_PX)."""
+        return np.unpackbits(self._planes(row)[COARSE_BYTES:].reshape(-1, FINE_PX).T, axis=1)
 
     def _planes(self, row: int) -> np.ndarray:
         end = self._ends[row]

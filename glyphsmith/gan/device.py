@@ -1,10 +1,15 @@
 """Where, and in what precision, the networks run."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import torch
 
 from glyphsmith.errors import GlyphsmithError
 
 CPU = torch.device("cpu")
+_SPARE_BYTES = 4 * 2**30
+"""What is taken to be free in memory that other programs share."""
 
 
 def choose_device(name: str) -> torch.device:
@@ -22,6 +27,40 @@ def choose_device(name: str) -> torch.device:
             f"There is no device {name!r} here. Give --device one of: auto, {', '.join(usable)}."
         )
     return torch.device(name)
+
+
+def memory_bytes(device: torch.device) -> int:
+    if device.type == "cuda":
+        return torch.cuda.get_device_properties(device).total_memory
+    return _SPARE_BYTES
+
+
+@contextmanager
+def seeded(seed: int, device: torch.device) -> Iterator[None]:
+    """Torch's random numbers follow from `seed` here, and go on as they were afterwards."""
+    kind = "cuda" if device.type == "cpu" else device.type
+    with torch.random.fork_rng([] if device.type == "cpu" else [device], device_type=kind):
+        torch.default_generator.manual_seed(seed)
+        if device.type == "cuda":
+            with torch.cuda.device(device):
+                torch.cuda.manual_seed(seed)
+        elif device.type == "mps":
+            torch.mps.manual_seed(seed)
+        yield
+
+
+@contextmanager
+def training_on(device: torch.device) -> Iterator[None]:
+    """Batches keep their size, so cuDNN may search for its fastest kernels."""
+    earlier, torch.backends.cudnn.benchmark = torch.backends.cudnn.benchmark, True
+    try:
+        yield
+    except torch.OutOfMemoryError as error:
+        raise GlyphsmithError(
+            f"{device} ran out of memory. Give a smaller --micro-batch, or the preset compact."
+        ) from error
+    finally:
+        torch.backends.cudnn.benchmark = earlier
 
 
 def fast_precision(device: torch.device) -> torch.autocast:

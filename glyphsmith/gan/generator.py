@@ -1,4 +1,4 @@
-"""The MA-Font generator. Its images are distance fields divided by their reach."""
+"""The compact MA-Font generator. Its images are distance fields divided by their reach."""
 
 from typing import NamedTuple
 
@@ -10,14 +10,16 @@ from glyphsmith.gan.layers import (
     Adaptation,
     Encoder,
     MultiLevelAttention,
+    Painter,
     StrokeTraits,
     StyledBlock,
     by_cell,
     conv,
     tokens,
+    untokened,
     without_checkerboard,
 )
-from glyphsmith.gan.settings import NetworkSettings
+from glyphsmith.gan.settings import ATTENTION, CO_ADAPTATION, SELF_ADAPTATION, NetworkSettings
 
 _ATTENDED_REFERENCES = 8
 """Co-adaptation reads this many references; the style vector averages them all."""
@@ -34,23 +36,22 @@ class StyleCode(NamedTuple):
     """(styles, traits)"""
 
 
-class Generator(nn.Module):
+class Generator(Painter):
     """Predicts a change to the content glyph's field, so it is legible from the start."""
 
     def __init__(self, settings: NetworkSettings) -> None:
-        super().__init__()
-        self.settings = settings
+        super().__init__(settings)
         width, trunk = settings.width, 2 * settings.width
-        self.content_encoder = Encoder(1, width)
-        self.style_encoder = Encoder(3, width)
-        self.style_attention = MultiLevelAttention(trunk)
+        self.content_encoder = Encoder(1, width, settings.encoder_blocks)
+        self.style_encoder = Encoder(3, width, settings.encoder_blocks)
+        self.style_attention = self.unless(ATTENTION, MultiLevelAttention.compact(trunk))
         self.style_mapping = nn.Sequential(
             nn.Linear(trunk + _TRAITS, 2 * trunk), nn.SiLU(), nn.Linear(2 * trunk, trunk)
         )
         self.traits = StrokeTraits(width, _TRAITS)
         self.trait_gain = nn.Parameter(torch.ones(_TRAITS))
-        self.self_adaptation = Adaptation(trunk)
-        self.co_adaptation = Adaptation(trunk)
+        self.self_adaptation = self.unless(SELF_ADAPTATION, Adaptation.compact(trunk))
+        self.co_adaptation = self.unless(CO_ADAPTATION, Adaptation.compact(trunk))
         self.blocks = nn.ModuleList(StyledBlock(trunk, trunk) for _ in range(settings.blocks))
         self.up = nn.ConvTranspose2d(trunk, width, 2, 2)
         self.detail = StyledBlock(width, trunk)
@@ -76,18 +77,20 @@ class Generator(nn.Module):
             )
         )
         images = torch.stack([content + 1, styled + 1, change], -1).permute(0, 3, 1, 2)
-        vectors, regions = self.style_attention(self.style_encoder(images)[1])
-        pooled = vectors.unflatten(0, (styles, count)).mean(1)  # eq. 10
+        _, maps = self.style_encoder(images)
+        if self.style_attention is None:
+            pooled = maps.unflatten(0, (styles, count)).mean((1, 3, 4))
+            maps = functional.avg_pool2d(maps, 2)
+        else:
+            pooled, maps = self.style_attention(maps, styles)
         vector = self.style_mapping(torch.cat([pooled, amounts], 1))
-        regions = regions.unflatten(0, (styles, count))[:, :_ATTENDED_REFERENCES]
+        regions = tokens(maps).unflatten(0, (styles, count))[:, :_ATTENDED_REFERENCES]
         return StyleCode(vector, regions.flatten(1, 2), amounts)
 
     def forward(self, content: Tensor, style: StyleCode) -> Tensor:
         """(styles, glyphs, 64, 64) content glyphs to the same glyphs in each style."""
         fine, coarse = self._encode_content(content.flatten(0, 1))
-        features = tokens(coarse)
-        features = self.co_adaptation(self.self_adaptation(features, features), style.regions)
-        maps = features.transpose(1, 2).unflatten(2, coarse.shape[2:])
+        maps = untokened(self.adapted(tokens(coarse), style.regions))
         vector, amounts = (
             part.repeat_interleave(content.shape[1], 0) for part in (style.vector, style.amounts)
         )

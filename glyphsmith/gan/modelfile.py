@@ -14,13 +14,16 @@ from torch import Tensor, nn
 
 from glyphsmith.errors import GlyphsmithError
 from glyphsmith.gan.generator import Generator
+from glyphsmith.gan.pixel_generators import ShapeAndTexture, Translator
 from glyphsmith.gan.settings import NetworkSettings
 from glyphsmith.gan.upscaler import Upscaler
 
-FORMAT = 1
+FORMAT = 2
 MODEL_NAME = "model.safetensors"
 NETWORKS: dict[str, Callable[[NetworkSettings], nn.Module]] = {
-    "ma-font": Generator,
+    "fields": Generator,
+    "pixels": Translator,
+    "shape-and-texture": ShapeAndTexture,
     "upscaler": Upscaler,
 }
 _HEADER_KEY = "glyphsmith"
@@ -59,7 +62,8 @@ def opened(
 
 
 def encoded_model(network: Any, architecture: str, training: Mapping[str, Any]) -> bytes:
-    weights = {name: tensor.half() for name, tensor in network.state_dict().items()}
+    # Batch statistics can exceed the range of half precision.
+    weights = network.state_dict() | {name: p.half() for name, p in network.named_parameters()}
     header = {
         "architecture": architecture,
         "settings": asdict(network.settings),
@@ -71,16 +75,22 @@ def encoded_model(network: Any, architecture: str, training: Mapping[str, Any]) 
 def load_model(run_or_file: Path, expected: type[_Network]) -> _Network:
     path, remedy = model_path(run_or_file), _MODEL_REMEDY
     with opened(path, "model", remedy) as (weights, header), torch.random.fork_rng([]):
-        network = NETWORKS[header["architecture"]](NetworkSettings(**header["settings"]))
-        network.load_state_dict({name: t.float() for name, t in weights.items()}, assign=True)
+        settings = NetworkSettings.stored(header["settings"], header["architecture"])
+        network = NETWORKS[settings.kind](settings)
+        network.load_state_dict(weights)
     if not isinstance(network, expected):
-        raise GlyphsmithError(f"{path} holds no {expected.__name__.lower()}. {remedy}")
+        wanted = "upscaler" if expected is Upscaler else "generator"
+        raise GlyphsmithError(f"{path} holds no {wanted}. {remedy}")
     return channels_last(network).eval().requires_grad_(False)
 
 
-def trained_families(run_or_file: Path) -> list[str]:
+def training_of(run_or_file: Path) -> dict[str, Any]:
     with opened(model_path(run_or_file), "model", _MODEL_REMEDY) as (_, header):
-        return [font["family"] for font in header["training"]["fonts"]]
+        return dict(header["training"])
+
+
+def trained_families(run_or_file: Path) -> list[str]:
+    return [font["family"] for font in training_of(run_or_file).get("fonts", ())]
 
 
 def model_path(run_or_file: Path) -> Path:

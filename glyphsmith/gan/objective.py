@@ -1,4 +1,6 @@
-"""The losses: the paper's equations 15-19 in their hinge form, on distance fields."""
+"""The losses: the paper's equations 15-19, on distance fields and on pixels."""
+
+from collections.abc import Sequence
 
 import torch
 from torch import Tensor
@@ -55,9 +57,18 @@ def smoothness_loss(made: Tensor, content: Tensor) -> Tensor:
     return (straight_edge * bend(made - content).abs()).mean()
 
 
-def critic_loss(real_scores: Tensor, made_scores: Tensor) -> Tensor:
-    return (functional.relu(1 - real_scores).mean() + functional.relu(1 + made_scores).mean()) / 2
+def pixel_loss(made: Tensor, target: Tensor, weights: Tensor) -> Tensor:
+    """L1 (18) on (n, 1, 64, 64) images between -1 and 1, with a weight for each."""
+    return ((made - target).abs().mean((1, 2, 3)) * weights).mean()
 
 
-def adversarial_loss(made_scores: Tensor) -> Tensor:
-    return -made_scores.mean()
+def critic_loss(scores: Sequence[Tensor], least_squares: bool) -> Tensor:
+    """From a critic's scores for real images, and then for each kind of negative."""
+    real, negative = scores[0], torch.cat(list(scores[1:]))
+    if least_squares:
+        return ((real - 1).square().mean() + negative.square().mean()) / 2
+    return (functional.relu(1 - real).mean() + functional.relu(1 + negative).mean()) / 2
+
+
+def adversarial_loss(made_scores: Tensor, least_squares: bool) -> Tensor:
+    return (made_scores - 1).square().mean() if least_squares else -made_scores.mean()

@@ -6,13 +6,12 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-import torch
-
 from glyphsmith.dataset.store import Dataset
 from glyphsmith.errors import GlyphsmithError
 from glyphsmith.files import write_files
 from glyphsmith.gan import modelfile
-from glyphsmith.gan.settings import NetworkSettings, Preset
+from glyphsmith.gan.settings import Preset
+from glyphsmith.gan.team import Team
 from glyphsmith.gan.trainer import Trainer
 
 CHECKPOINT, LOSSES, SHEETS = "checkpoint.safetensors", "losses.csv", "samples"
@@ -30,14 +29,14 @@ class Run:
 
     @staticmethod
     def starting_from(model: Path, folder: Path, trainer: Trainer) -> "Run":
-        remedy = "Give --start-from a model that was trained with the same preset."
+        remedy = "Give --start-from a model that was trained with the same preset and architecture."
         with modelfile.opened(modelfile.model_path(model), "model", remedy) as (weights, header):
             for network in (trainer.network, trainer.average):
                 network.load_state_dict(weights)
             return Run(folder, trainer, start=header["training"])
 
     @staticmethod
-    def resume(folder: Path, dataset: Dataset, device: torch.device) -> "Run":
+    def resume(folder: Path, dataset: Dataset, team: Team) -> "Run":
         remedy = "Start a new run in another folder."
         with modelfile.opened(folder / CHECKPOINT, "checkpoint", remedy) as (tensors, header):
             if header["dataset"] != dataset.fingerprint():
@@ -45,9 +44,7 @@ class Run:
                     f"{folder} was trained on another dataset than {dataset.folder}. "
                     "Resume it with its own dataset, or start a new run in another folder."
                 )
-            saved = header["preset"]
-            preset = Preset(**saved | {"network": NetworkSettings(**saved["network"])})
-            trainer = Trainer(preset, dataset, header["seed"], device)
+            trainer = Trainer(Preset.stored(header["preset"]), dataset, header["seed"], team)
             trainer.restore(tensors)
             return Run(folder, trainer, header["log"], header["start"])
 
@@ -84,7 +81,12 @@ class Run:
 
     def _credits(self) -> list[dict[str, Any]]:
         dataset = self.trainer.dataset
-        seen = (font for n, font in enumerate(dataset.fonts) if n not in dataset.unseen_fonts)
+        named = (self.trainer.preset.content_font, self.trainer.preset.few_shot)
+        seen = (
+            font
+            for number, font in enumerate(dataset.fonts)
+            if number not in dataset.unseen_fonts or font.name in named
+        )
         earlier = {tuple(font.values()) for font in (self.start or {}).get("fonts", ())}
         distinct = sorted(earlier | {(f.family, f.copyright, f.licence[:200]) for f in seen})
         return [dict(zip(("family", "copyright", "licence"), row, strict=True)) for row in distinct]

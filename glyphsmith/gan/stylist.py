@@ -1,7 +1,7 @@
 """Teaching the generator one style from its samples, and judging how far to trust the result."""
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -12,14 +12,13 @@ from glyphsmith.field import REACH_UNITS
 from glyphsmith.gan.device import CPU, fast_precision
 from glyphsmith.gan.generator import Generator, StyleCode
 from glyphsmith.gan.inference import tensor_of
+from glyphsmith.gan.layers import Painter
 from glyphsmith.gan.modelfile import load_model
 from glyphsmith.gan.objective import edge_errors
-from glyphsmith.gan.tuning import tuned
+from glyphsmith.gan.pixel_generators import PixelPainter
+from glyphsmith.gan.pixel_style import PixelStyle, pixel_style
+from glyphsmith.gan.tuning import FOLDS, LEAST_REFERENCES, MARGIN, parted, tuned
 
-_FOLDS = 4
-_LEAST_TUNED_REFERENCES = 10
-_TUNING_MARGIN = 0.98
-"""The tuned generator is kept if its error on hidden samples is under this share of the other's."""
 _STRENGTHS = [step / 10 for step in range(2, 11)]
 _ACCENT_RANGE, _GAIN_PER_ACCENT = (1.0, 2.7), 0.0005
 _STYLE_NOISE = 0.02
@@ -48,12 +47,14 @@ class Stylist:
     """A generator: the packaged one unless another is given."""
 
     def __init__(self, model: Path | None) -> None:
-        self._network = load_model(model or assets.GENERATOR, Generator)
+        self._network: Any = load_model(model or assets.GENERATOR, Painter)
 
-    def style(self, references: np.ndarray, seed: int, tuning_steps: int) -> Style:
+    def style(self, references: np.ndarray, seed: int, tuning_steps: int) -> Style | PixelStyle:
         """From (n, 2, 64, 64) aligned pairs, the best first."""
         rng, network, pairs = np.random.default_rng(seed), self._network, tensor_of(references)
-        fold_of = torch.arange(len(pairs)) % _FOLDS
+        if isinstance(network, PixelPainter):
+            return pixel_style(network, references, rng, tuning_steps)
+        fold_of = torch.arange(len(pairs)) % FOLDS
 
         def encoded(shown: Tensor) -> StyleCode:
             code = network.encode_style(shown[None])
@@ -62,17 +63,17 @@ class Stylist:
 
         if len(pairs) == 1:
             return Style(network, encoded(pairs), _STRENGTHS[0], _ACCENT_RANGE[0], False)
-        if len(pairs) < _LEAST_TUNED_REFERENCES or not tuning_steps:
+        if len(pairs) < LEAST_REFERENCES or not tuning_steps:
             made = torch.empty_like(pairs[:, 0])
             for hidden in (fold_of == fold for fold in fold_of.unique()):
                 made[hidden] = network(pairs[None, hidden, 0], encoded(pairs[~hidden]))[0]
             trial = _Trial.of(made, pairs)
             return Style(network, encoded(pairs), trial.strength, trial.accent, False)
-        shown, hidden = pairs[fold_of != 1], pairs[fold_of == 1]
+        shown, hidden = parted(pairs)
         code = encoded(shown)
         rivals = network, tuned(network, code, shown, tuning_steps, rng)
         plain, taught = (_Trial.of(rival(hidden[None, :, 0], code)[0], hidden) for rival in rivals)
-        won = taught.error < _TUNING_MARGIN * plain.error
+        won = taught.error < MARGIN * plain.error
         best = taught if won else plain
         return Style(rivals[won], code, best.strength, best.accent, won)
 

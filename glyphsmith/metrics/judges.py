@@ -6,19 +6,16 @@ import numpy as np
 import torch
 
 from glyphsmith.errors import GlyphsmithError
+from glyphsmith.gan.layers import as_photographs
+from glyphsmith.metrics.extra import from_the_extra
 
-try:
+with from_the_extra():
     import onnxruntime  # noqa: F401  RapidOCR asks for it only when it first reads
     from rapidocr import RapidOCR
     from transformers import Dinov2Model
     from transformers.utils import logging
-except ImportError as error:
-    raise GlyphsmithError(
-        f"evaluate needs {error.name}. Install the extra: pip install 'glyphsmith[evaluate]'."
-    ) from error
 
 _GRID, _LINE = 4, 8
-_MEAN, _DEVIATION = torch.tensor([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]])[..., None, None]
 
 
 class StyleJudge:
@@ -38,7 +35,7 @@ class StyleJudge:
         side = cells.shape[1]
         filled = np.resize(cells, (-(-len(cells) // _GRID**2), _GRID, _GRID, side, side))
         grids = torch.from_numpy(filled.swapaxes(2, 3).reshape(-1, 1, _GRID * side, _GRID * side))
-        found = self._dino((1 - grids - _MEAN) / _DEVIATION).pooler_output
+        found = self._dino(as_photographs(1 - grids)).pooler_output
         return torch.nn.functional.normalize(found).numpy()
 
 

@@ -3,12 +3,25 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
+from typing import Any
 
 import numpy as np
 from PIL import Image, ImageDraw
 
 FALLBACK, FITTED, MADE, DESIGNER = "fallback", "fitting alone", "with the network", "designer"
 METHODS = (FALLBACK, FITTED, MADE, DESIGNER)
+CONTENT = "content font"
+SPLIT_MEASURES = {
+    "l1": ("L1", ".3f"),
+    "ssim": ("SSIM", ".3f"),
+    "ms_ssim": ("MS-SSIM", ".3f"),
+    "pixel_accuracy": ("Pixel accuracy", ".1%"),
+    "content_accuracy": ("Content accuracy", ".1%"),
+    "content_fid": ("Content FID", ".1f"),
+    "style_accuracy": ("Style accuracy", ".1%"),
+    "style_fid": ("Style FID", ".1f"),
+}
+"""The heading and number format of each."""
 PICTURE_CELL_PX, PICTURED_SAMPLES, PICTURED_GLYPHS = 88, 3, 4
 _GUTTER_PX, _LABEL_PX = 28, 20
 
@@ -35,6 +48,23 @@ class Summary:
     ink_error: float
     read: float | None
     guarded: float
+
+
+@dataclass(frozen=True)
+class SplitScore:
+    """The papers' measures. The last four need classifiers."""
+
+    split: str
+    method: str
+    glyphs: int
+    l1: float | None = None
+    ssim: float | None = None
+    ms_ssim: float | None = None
+    pixel_accuracy: float | None = None
+    content_accuracy: float | None = None
+    content_fid: float | None = None
+    style_accuracy: float | None = None
+    style_fid: float | None = None
 
 
 def summarised(scores: Sequence[FontScore]) -> list[Summary]:
@@ -83,6 +113,21 @@ def table(summaries: Sequence[Summary]) -> str:
     return _markdown([heads, *rows])
 
 
+def split_table(scores: Sequence[SplitScore]) -> str:
+    found = [asdict(score) for score in scores]
+    shown = {n: how for n, how in SPLIT_MEASURES.items() if any(s[n] is not None for s in found)}
+    rows = [
+        (
+            s["split"],
+            f"{s['glyphs']:,}",
+            s["method"],
+            *("" if s[n] is None else format(s[n], style) for n, (_, style) in shown.items()),
+        )
+        for s in found
+    ]
+    return _markdown([("Split", "Glyphs", "Method", *(head for head, _ in shown.values())), *rows])
+
+
 def font_table(scores: Sequence[FontScore]) -> str:
     """Each font's own style ratio and ink."""
     of = {(s.font, s.script, s.method): s for s in scores}
@@ -103,10 +148,8 @@ def font_table(scores: Sequence[FontScore]) -> str:
     return _markdown([heads, *sorted(rows)])
 
 
-def as_json(
-    settings: Mapping[str, object], summaries: Sequence[Summary], scores: Sequence[FontScore]
-) -> str:
-    parts = {"summaries": list(map(asdict, summaries)), "scores": list(map(asdict, scores))}
+def as_json(settings: Mapping[str, object], **lists: Sequence[Any]) -> str:
+    parts = {name: list(map(asdict, rows)) for name, rows in lists.items()}
     return json.dumps({**settings, **parts}, indent=1, ensure_ascii=False) + "\n"
 
 

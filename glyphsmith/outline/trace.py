@@ -6,7 +6,6 @@ from glyphsmith.glyph import Outline
 from glyphsmith.outline.corners import STEP_UNITS, evenly_spaced, sharpen_corners
 from glyphsmith.outline.curves import fit_segments, rounded
 from glyphsmith.outline.knots import CORNER, Knots, mark_knots
-from glyphsmith.outline.overlaps import without_overlaps
 from glyphsmith.shape import Shape
 
 TOLERANCE_UNITS = 2.5
@@ -21,12 +20,19 @@ def trace(shape: Shape, blur_units: float = 0.0, tolerance_units: float | None =
     Within `blur_units` of a corner it runs on to where the sides meet. The default tolerance grows
     with the blur, since noise is not worth following.
     """
+    from glyphsmith.outline.overlaps import without_overlaps  # training needs no font libraries
+
+    return without_overlaps(fitted_outline(shape, blur_units, tolerance_units))
+
+
+def fitted_outline(shape: Shape, blur_units: float, tolerance_units: float | None) -> Outline:
+    """As `trace` gives it, but edges that ran very close may cross."""
     blur_units = float(np.clip(blur_units, *_BLUR_RANGE_UNITS))
     tolerance = tolerance_units or TOLERANCE_UNITS * blur_units / _BLUR_RANGE_UNITS[0]
     wear = round(blur_units / STEP_UNITS)
     polygons = shape.without_specks(SPECK_AREA_UNITS).polygons()
     contours = (_contour(evenly_spaced(polygon), float(tolerance), wear) for polygon in polygons)
-    return without_overlaps(Outline.of(contours))
+    return Outline.of(contours)
 
 
 def _no_knots(count: int) -> Knots:

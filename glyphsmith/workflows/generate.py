@@ -8,12 +8,13 @@ import numpy as np
 
 from glyphsmith.charsets import is_wide
 from glyphsmith.effects.search import Effects
-from glyphsmith.field import field_of, resized
+from glyphsmith.field import REACH_UNITS, field_of, resized, shape_of
 from glyphsmith.fit.align import aligned_pair, astray_share
 from glyphsmith.fit.choose import Content, FittedFace, FittedStyle
 from glyphsmith.fit.edges import Stiffness
 from glyphsmith.fit.follow import Manner, followed
 from glyphsmith.gan.inference import Enlarger
+from glyphsmith.gan.pixel_style import PixelStyle
 from glyphsmith.gan.stylist import Style, Stylist
 from glyphsmith.glyph import Outline
 from glyphsmith.shape import Shape
@@ -24,10 +25,13 @@ _MILD_ACCENT_SHARE = 0.5
 _TUNING_STEPS, _RULED_TUNING_STEPS = 160, 50
 """Where straight strokes must stay as they are, there is little to learn."""
 _LEAST_REFERENCES, _KEPT_REFERENCES = 4, 0.88
+_ENLARGED_REACH_UNITS = 20.0
+_INK_RATIOS = (0.25, 4.0)
+"""With less or more of its content's ink, what a pixel generator drew is no glyph."""
 
 
 class Restyling(NamedTuple):
-    style: Style
+    style: Style | PixelStyle
     manner: Manner
 
 
@@ -66,11 +70,26 @@ class Maker:
         style, manner = self.restyling
         guides = np.stack([field_of(content.shape) for content in contents])
         coarse = np.stack([resized(guide) for guide in guides])
+        if isinstance(style, PixelStyle):
+            drawn = zip(contents, guides, map(self.enlarger.plain, style.ink(coarse)), strict=True)
+            return [_as_drawn(*each, style.strength) for each in drawn]
         fields = self.enlarger.guided(style.changes(coarse), guides)
         return [
             content.shape if content.frozen else followed(content, field, manner)
             for content, field in zip(contents, fields, strict=True)
         ]
+
+
+def _as_drawn(
+    content: Content, guide: np.ndarray, enlarged: np.ndarray, strength: float
+) -> Shape | None:
+    """A pixel generator lays strokes out anew, so there are no edges to follow or to guard."""
+    if content.frozen or not content.shape:
+        return content.shape
+    guide = guide.clip(-_ENLARGED_REACH_UNITS, _ENLARGED_REACH_UNITS)
+    shape = shape_of(guide + strength * (enlarged * REACH_UNITS - guide))
+    ratio = shape.areas.sum() / content.shape.areas.sum() if shape else 0
+    return shape if _INK_RATIOS[0] < ratio < _INK_RATIOS[1] else None
 
 
 def learned_restyling(
@@ -94,7 +113,7 @@ def learned_restyling(
     # Letters stand beside the samples in a word, where any more character than theirs is a seam.
     # Handwritten strokes vary enough as they are, and ruled ones should not vary.
     bold = face.face.is_cjk and face.face.genre != "hand" and stiffness != Stiffness.RULED
-    accent = style.accent * (1 if bold else _MILD_ACCENT_SHARE)
+    accent = style.accent * (1 if bold else _MILD_ACCENT_SHARE) if isinstance(style, Style) else 1
     # What fitting missed of one script's weight says nothing of another's.
     other_script = face.face.is_cjk != any(map(is_wide, references))
     return Restyling(
