@@ -1,12 +1,15 @@
 """Remake the comparison in docs/research.md: python -m pipelines.architectures [PART...]
 
 The parts are the four architectures and the two classifiers, which can run side by side. With none
-named, it does all that is still missing, and then prints the table and draws the picture. It needs
-the [evaluate] extra, and the dataset that pipelines.continue_model builds.
+named, it does all that is still missing, and then prints the table and draws the picture. The part
+`speed` times training steps instead. It needs the [evaluate] extra, the dataset that
+pipelines.continue_model builds and, to finish in minutes, a GPU.
 """
 
 import json
 import sys
+import time
+from contextlib import closing
 from dataclasses import asdict, replace
 
 import numpy as np
@@ -14,8 +17,11 @@ import torch
 
 import glyphsmith
 from glyphsmith.dataset.store import SPLITS, UNSEEN_FONTS, Dataset
-from glyphsmith.gan.device import choose_device
+from glyphsmith.gan.device import choose_device, training_on
 from glyphsmith.gan.presets import PRESETS
+from glyphsmith.gan.recipe import Recipe
+from glyphsmith.gan.team import Team
+from glyphsmith.gan.trainer import Trainer
 from glyphsmith.metrics import report
 from glyphsmith.metrics.classifiers import COLUMNS, Classifier
 from glyphsmith.progress import silent
@@ -25,9 +31,11 @@ from pipelines import ROOT, WORK
 
 DATA, FOLDER = WORK / "small-data", WORK / "architectures"
 CONTENT_FONT = "Noto Sans CJK SC DemiLight"
+CONTEXTUAL_WEIGHTS = {"agis-net": "microsoft/resnet-50"}
 EPOCHS, CLASSIFIER_EPOCHS, GLYPHS = 4, 6, 2048
 PICTURED = ("Reggae One", "BIZ UDPMincho", "Smiley Sans", "Yusei Magic")
 PICTURED_GLYPHS = 4
+TIMED = (*((arch, "paper", 12) for arch in PRESETS), ("ma-font", "gpu", 200))
 
 
 def train(part: str) -> None:
@@ -42,9 +50,38 @@ def train(part: str) -> None:
             preset="paper",
             epochs=EPOCHS,
             content_font=CONTENT_FONT,
+            contextual_weights=CONTEXTUAL_WEIGHTS.get(part),
             checkpoint_steps=1000,
             resume=True,
         )
+
+
+def speed(arch: str, name: str, steps: int) -> str:
+    """The mean of `steps` steps after as many that warm up, and the loader's share of them."""
+    dataset, team = Dataset(DATA), Team(choose_device("auto"))
+    recipe = Recipe(arch, name, contextual_weights=CONTEXTUAL_WEIGHTS.get(arch))
+    trainer = Trainer(recipe.for_new_run(dataset, team), dataset, 0, team)
+    batch, loading, stepping = trainer.task.batch, list[float](), list[float]()
+
+    def timed_batch(step: int) -> list[torch.Tensor]:
+        began, tensors = time.perf_counter(), batch(step)
+        tensors[0].sum().item()  # waits for the device
+        loading.append(time.perf_counter() - began)
+        return tensors
+
+    trainer.task.batch = timed_batch  # type: ignore[method-assign]
+    with closing(trainer.task), training_on(team.device):
+        for _ in range(2 * steps):
+            began = time.perf_counter()
+            trainer.train()
+            stepping.append(time.perf_counter() - began)
+    step_s, load_s = (np.mean(seconds[steps:]) for seconds in (stepping, loading))
+    weights = sum(parameter.numel() for parameter in trainer.network.parameters())
+    glyphs = trainer.preset.styles * trainer.preset.glyphs
+    return (
+        f"| {arch} | {name} | {weights / 1e6:.1f} M | {1000 * step_s:.0f} ms "
+        f"| {glyphs / step_s:,.0f} | {load_s / step_s:.0%} |"
+    )
 
 
 def score(arch: str) -> list[report.SplitScore]:
@@ -92,6 +129,10 @@ def picture() -> bytes:
 
 
 def main() -> None:
+    if sys.argv[1:] == ["speed"]:
+        for timed in TIMED:
+            print(speed(*timed), flush=True)
+        return
     for part in sys.argv[1:] or (*PRESETS, *COLUMNS):
         train(part)
     if not sys.argv[1:]:

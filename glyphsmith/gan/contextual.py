@@ -38,7 +38,7 @@ class Perceiver(nn.Module):
                 f"Cannot load {source} ({str(e).strip().partition(chr(10))[0]}). Give "
                 "--contextual-weights a file, folder or hub name of VGG19, or microsoft/resnet-50."
             ) from e
-        self.eval().requires_grad_(False)
+        self.float().eval().requires_grad_(False)
 
     def forward(self, images: Tensor) -> list[Tensor]:
         """The 16 px and 8 px features, as tokens, of (n, 1, 64, 64) images between -1 and 1."""
