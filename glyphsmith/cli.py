@@ -225,7 +225,9 @@ def build_dataset(**options: Any) -> None:
     "--contextual-weights",
     help="For agis-net: a path or hub name of VGG19, or microsoft/resnet-50 as a stand-in.",
 )
-@click.option("--few-shot", help="Fine-tune --start-from on the letters of this font of DATA.")
+@click.option(
+    "--few-shot", help="For agis-net: fine-tune --start-from on the letters of this font of DATA."
+)
 @click.option(
     "--workers", type=click.IntRange(0), help="Processes that draw pairs.  [default: spare cores]"
 )

@@ -10,7 +10,7 @@ from transformers import ResNetConfig, ResNetModel
 
 import glyphsmith
 from glyphsmith.dataset.pixels import PixelPairs
-from glyphsmith.dataset.store import TRAINING, Dataset
+from glyphsmith.dataset.store import TRAINING, UNSEEN_FONTS, Dataset
 from glyphsmith.gan import contextual, modelfile
 from glyphsmith.gan.critics import CRITICS, Shown
 from glyphsmith.gan.device import CPU
@@ -183,6 +183,7 @@ def test_ablations_from_the_command_line(cli, refused, data, tmp_path):
     assert "other settings" in refused(*tiny, "--resume", "--l1-weight", 50)
     assert "other settings" in refused(*tiny, "--resume", "--arch", "gas-next")
     new = ("train", data, "-o", "new")
+    (tmp_path / "empty.pth").touch()
     for wrong, message in (
         (("--arch", "dfs"), "Choose from ma-font, gas-next"),
         (("--without", "decoder"), "no module 'decoder'"),
@@ -190,7 +191,9 @@ def test_ablations_from_the_command_line(cli, refused, data, tmp_path):
         (("--l1-weight", 0, "--adversarial-weight", 0), "No loss is left"),
         (("--arch", "ftransgan", "--content-font", "Delta"), "no one font named 'Delta'"),
         (("--arch", "agis-net", "--few-shot", "Beta"), "Give it as --start-from"),
+        (("--arch", "gas-next", "--few-shot", "Beta"), "--few-shot does not apply"),
         (("--arch", "agis-net", "--contextual-weights", "vgg.pth"), "Cannot load vgg.pth"),
+        (("--arch", "agis-net", "--contextual-weights", "empty.pth"), "cut short"),
     ):
         assert message in refused(*new, *wrong)
 
@@ -253,6 +256,8 @@ def test_few_shot_training_sees_only_the_letters_of_its_font(agis, data, tmp_pat
     assert {(ink < 0).numpy().tobytes() for ink in images[:, 1:].flatten(0, 1)} <= letters
     assert 0 < known.sum() < len(known)
     assert trainer.preset.loss_weights["local"] == 0.1
+    scores = glyphsmith.evaluate(data, tmp_path / "report", model=tmp_path, split_glyphs=1).splits
+    assert UNSEEN_FONTS in {score.split for score in scores}
 
 
 def test_agis_net_is_fine_tuned_on_a_users_samples(agis):
@@ -265,7 +270,11 @@ def test_agis_net_is_fine_tuned_on_a_users_samples(agis):
     assert errors[1] < errors[0]
 
 
-@pytest.mark.parametrize("name", PIXELS)
+def test_gas_next_has_the_generator_of_ftransgan():
+    assert PRESETS["gas-next"]["paper"].network == PRESETS["ftransgan"]["paper"].network
+
+
+@pytest.mark.parametrize("name", [name for name in PIXELS if name != "ftransgan"])
 def test_every_pixel_generator_makes_a_font_and_is_scored(name, data, style, tmp_path):
     trainer = trainer_for(NARROW[name], data)
     run = Run(tmp_path, trainer)

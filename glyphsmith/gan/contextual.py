@@ -20,6 +20,15 @@ _WEIGHTS = "model.safetensors"
 _VGG_STAGES = ((0, 2, None, 5, 7, None, 10, 12), (14, 16, None, 19, 21))
 """Up to relu3_2 and on to relu4_2: each convolution's place in VGG19, or None for pooling."""
 _LAST_VGG_WEIGHT = "features.34.weight"
+_LOADING_ERRORS = (
+    OSError,
+    EOFError,
+    ValueError,
+    LookupError,
+    RuntimeError,
+    SafetensorError,
+    UnpicklingError,
+)
 
 
 class Perceiver(nn.Module):
@@ -33,9 +42,10 @@ class Perceiver(nn.Module):
             if not (is_vgg or any(name.startswith(("resnet.", "embedder.")) for name in weights)):
                 raise ValueError("it holds neither VGG19 nor a Hugging Face ResNet")
             self.stages = _vgg(weights) if is_vgg else _resnet(source)
-        except (OSError, ValueError, KeyError, RuntimeError, SafetensorError, UnpicklingError) as e:
+        except _LOADING_ERRORS as e:
+            cause = str(e).strip().partition("\n")[0] or "it is cut short"
             raise GlyphsmithError(
-                f"Cannot load {source} ({str(e).strip().partition(chr(10))[0]}). Give "
+                f"Cannot load {source} ({cause}). Give "
                 "--contextual-weights a file, folder or hub name of VGG19, or microsoft/resnet-50."
             ) from e
         self.float().eval().requires_grad_(False)
@@ -64,7 +74,8 @@ def _weights(source: str) -> Mapping[str, Tensor]:
         path = Path(_from_extra("huggingface_hub").hf_hub_download(source, _WEIGHTS))
     if path.suffix == ".safetensors":
         return safetensors.torch.load_file(path)
-    return torch.load(path, "cpu", weights_only=True)
+    weights = torch.load(path, "cpu", weights_only=True)
+    return weights if isinstance(weights, Mapping) else {}
 
 
 def _vgg(weights: Mapping[str, Tensor]) -> nn.ModuleList:

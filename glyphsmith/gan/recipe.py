@@ -102,13 +102,15 @@ class Recipe:
     def _check_applies(self, preset: Preset) -> None:
         kind = preset.network.kind
         pixels = (kind in _PIXEL_KINDS, "--preset paper, or another --arch")
+        agis = (kind == "shape-and-texture", "--arch agis-net")
         needs = {
             "without": (kind in ("fields", "pixels"), "--arch ma-font"),
             "adversarial_weight": (kind != "upscaler", "another --preset"),
-            "contextual_weights": (kind == "shape-and-texture", "--arch agis-net"),
+            "contextual_weights": agis,
             "epochs": pixels,
             "content_font": pixels,
-            "few_shot": pixels,
+            # A critic that compares with the content would learn from pairs of two characters.
+            "few_shot": agis,
         }
         for name, (applies, remedy) in needs.items():
             if getattr(self, name) not in (None, (), []) and not applies:

@@ -85,7 +85,7 @@ class Preset:
     """The one font that pixel generators take their content from."""
     augmented: bool = False
     few_shot: str | None = None
-    """The font whose letters a pixel generator is fine-tuned on."""
+    """The font whose letters AGIS-Net is fine-tuned on."""
 
     @staticmethod
     def stored(values: Mapping[str, Any]) -> "Preset":

@@ -14,7 +14,7 @@ from glyphsmith.dataset.store import SPLITS, UNSEEN_FONTS, Dataset
 from glyphsmith.errors import GlyphsmithError
 from glyphsmith.gan.device import choose_device
 from glyphsmith.gan.layers import Painter
-from glyphsmith.gan.modelfile import load_model, trained_families, training_of
+from glyphsmith.gan.modelfile import load_model, training_of
 from glyphsmith.metrics import figures, published
 from glyphsmith.metrics.classifiers import COLUMNS, Classifier
 from glyphsmith.metrics.drawing import Draughtsman, Drawn
@@ -46,7 +46,7 @@ def evaluate_splits(
     """Up to `glyphs` of each split. Accuracy and FID need a folder for the `classifiers`."""
     dataset, where = Dataset(data), choose_device(device)
     draughtsman = draughtsman_of(model, dataset, device)
-    targets = _targets(dataset, draughtsman.pairs, trained_families(model), glyphs)
+    targets = _targets(dataset, draughtsman.pairs, training_of(model), glyphs)
     judges = {
         name: Classifier(name, dataset, classifiers, classifier_epochs, where, progress)
         for name in COLUMNS
@@ -87,15 +87,22 @@ def draughtsman_of(model: Path, dataset: Dataset, device: str) -> Draughtsman:
 
 
 def _targets(
-    dataset: Dataset, pairs: PixelPairs, trained: list[str], glyphs: int
+    dataset: Dataset, pairs: PixelPairs, training: Mapping[str, Any], glyphs: int
 ) -> dict[str, list[np.ndarray]]:
     """For each split that has any, the rows to draw of each font."""
-    known = set(map(family_key, trained))
+    tuned_on = np.empty(0, int)
+    if name := training.get("preset", {}).get("few_shot"):
+        # Fine-tuning saw only the font's references, and its other glyphs are what it is for.
+        training = training["start"]
+        with suppress(GlyphsmithError):
+            tuned_on = pairs.references(font_named(dataset, name, ""))
+    known = {family_key(font["family"]) for font in training.get("fonts", ())}
     flattering = [n for n in dataset.unseen_fonts if family_key(dataset.fonts[n].family) in known]
     fonts, targets = dataset.index["font"], {}
     for split in SPLITS:
         rows = pairs.targets(split)
         rows = rows[~np.isin(fonts[rows], [pairs.content_font, *flattering])]
+        rows = np.setdiff1d(rows, tuned_on)
         rows = np.sort(np.random.default_rng(0).permutation(rows)[:glyphs])
         if len(rows):
             targets[split] = np.split(rows, np.flatnonzero(np.diff(fonts[rows])) + 1)
