@@ -2,8 +2,8 @@
 
 The parts are the four architectures and the two classifiers, which can run side by side. With none
 named, it does all that is still missing, and then prints the table and draws the picture. The part
-`speed` times training steps instead. It needs the [evaluate] extra, the dataset that
-pipelines.continue_model builds and, to finish in minutes, a GPU.
+`speed` times training steps instead. It needs the [evaluate] extra, and the dataset that
+pipelines.continue_model builds. With no CUDA GPU it trains narrow networks and no classifiers.
 """
 
 import json
@@ -29,10 +29,13 @@ from glyphsmith.proof.sheet import sheet
 from glyphsmith.workflows.evaluate_splits import draughtsman_of, evaluate_splits
 from pipelines import ROOT, WORK
 
-DATA, FOLDER = WORK / "small-data", WORK / "architectures"
+ON_GPU = torch.cuda.is_available()
+DATA, FOLDER = WORK / "small-data", WORK / ("architectures" if ON_GPU else "narrow-architectures")
+CLASSIFIERS = FOLDER / "classifiers" if ON_GPU else None
 CONTENT_FONT = "Noto Sans CJK SC DemiLight"
 CONTEXTUAL_WEIGHTS = {"agis-net": "microsoft/resnet-50"}
 EPOCHS, CLASSIFIER_EPOCHS, GLYPHS = 4, 6, 2048
+NARROW_STEPS = 1000
 PICTURED = ("Reggae One", "BIZ UDPMincho", "Smiley Sans", "Yusei Magic")
 PICTURED_GLYPHS = 4
 TIMED = (*((arch, "paper", 12) for arch in PRESETS), ("ma-font", "gpu", 200))
@@ -40,15 +43,17 @@ TIMED = (*((arch, "paper", 12) for arch in PRESETS), ("ma-font", "gpu", 200))
 
 def train(part: str) -> None:
     if part in COLUMNS:
-        device = choose_device("auto")
-        Classifier(part, Dataset(DATA), FOLDER / "classifiers", CLASSIFIER_EPOCHS, device, silent)
+        if CLASSIFIERS:
+            device = choose_device("auto")
+            Classifier(part, Dataset(DATA), CLASSIFIERS, CLASSIFIER_EPOCHS, device, silent)
     elif not (FOLDER / part / "scores.json").exists():
         glyphsmith.train(
             DATA,
             FOLDER / part,
             arch=part,
-            preset="paper",
-            epochs=EPOCHS,
+            preset="paper" if ON_GPU else "narrow" if part == "ma-font" else "compact",
+            epochs=EPOCHS if ON_GPU else None,
+            steps=None if ON_GPU else NARROW_STEPS,
             content_font=CONTENT_FONT,
             contextual_weights=CONTEXTUAL_WEIGHTS.get(part),
             checkpoint_steps=1000,
@@ -86,9 +91,7 @@ def speed(arch: str, name: str, steps: int) -> str:
 
 def score(arch: str) -> list[report.SplitScore]:
     if not (path := FOLDER / arch / "scores.json").exists():
-        found = evaluate_splits(
-            DATA, path.parent, GLYPHS, FOLDER / "classifiers", CLASSIFIER_EPOCHS
-        )
+        found = evaluate_splits(DATA, path.parent, GLYPHS, CLASSIFIERS, CLASSIFIER_EPOCHS)
         for name, picture in found.pictures.items():
             path.with_name(name).write_bytes(picture)
         path.write_text(json.dumps(list(map(asdict, found.scores))))
