@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from glyphsmith.errors import GlyphsmithError
 
 if TYPE_CHECKING:
+    from glyphsmith.language import Language, languages
     from glyphsmith.workflows.assemble import assemble
     from glyphsmith.workflows.build_dataset import DatasetResult, build_dataset
     from glyphsmith.workflows.evaluate import Evaluation, evaluate
@@ -18,18 +19,22 @@ __all__ = [
     "Evaluation",
     "FontResult",
     "GlyphsmithError",
+    "Language",
     "TrainResult",
     "assemble",
     "build_dataset",
     "evaluate",
+    "languages",
     "make_font",
     "train",
 ]
-_RESULT_MODULES = {
-    "DatasetResult": "build_dataset",
-    "Evaluation": "evaluate",
-    "FontResult": "finish",
-    "TrainResult": "train",
+_MODULES = {
+    "DatasetResult": "workflows.build_dataset",
+    "Evaluation": "workflows.evaluate",
+    "FontResult": "workflows.finish",
+    "Language": "language",
+    "TrainResult": "workflows.train",
+    "languages": "language",
 }
 
 
@@ -37,4 +42,5 @@ def __getattr__(name: str) -> Any:
     """Workflows load on first use, because importing torch takes seconds."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"glyphsmith.workflows.{_RESULT_MODULES.get(name, name)}"), name)
+    module = _MODULES.get(name, f"workflows.{name}")
+    return getattr(import_module(f"glyphsmith.{module}"), name)

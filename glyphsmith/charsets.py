@@ -1,11 +1,9 @@
-"""Which characters each language and each script needs."""
+"""The characters of scripts and of national standards."""
 
 import string
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
-
-from glyphsmith.errors import GlyphsmithError
 
 
 def span(first: int, last: int) -> str:
@@ -24,20 +22,27 @@ ASCII = span(0x20, 0x7E)
 RUSSIAN = span(0x410, 0x44F) + "Ёё"
 GREEK = span(0x391, 0x3A9) + span(0x3B1, 0x3C9)
 KANA = span(0x3041, 0x3093) + span(0x30A1, 0x30F6)
+JAMO = span(0x3131, 0x3163) + span(0x3165, 0x318E)
 X_HIGH = "acemnorsuvwxzавгежзиклмнопстхчшъыьэюя"
 """Letters with neither ascender nor descender."""
-_SHARED_PUNCTUATION = "\u00a0–—‘’“”…·"
+SHARED_PUNCTUATION = "\u00a0–—‘’“”…·"
 # Vendors map a few national codes to different code points. Text holds either, so both are here.
-_CJK_PUNCTUATION = _SHARED_PUNCTUATION + "\u3000―・〜～−－‖∥〇" + span(0xFF01, 0xFF5E)
+_CJK_PUNCTUATION = "\u3000―・〜～−－‖∥〇" + span(0xFF01, 0xFF5E)
 
-# Language: (fixed characters, codec, first and last lead byte).
-_LANGUAGES: dict[str, tuple[str, tuple[str, int, int] | None]] = {
-    "zh": (_CJK_PUNCTUATION, ("gb2312", 0xA1, 0xF7)),
-    "ja": (_CJK_PUNCTUATION + "¥￠￡￢𠮟塡剝頰", ("euc_jp", 0xA1, 0xF4)),
-    "ru": (_SHARED_PUNCTUATION + RUSSIAN + "«»„‚№₽§°", None),
+
+def _big5_common() -> str:
+    """The symbols and the 5,401 everyday ideographs, without the drawing pieces in between."""
+    codes = [*range(0xA140, 0xA1B3), *range(0xA374, 0xA3C0), *range(0xA440, 0xC67F)]
+    decoded = (code.to_bytes(2).decode("cp950", "replace") for code in codes)
+    return "".join(char for char in decoded if len(char) == 1 and char != "\ufffd")
+
+
+NATIONAL_SETS: dict[str, Callable[[], str]] = {
+    "zh": lambda: _CJK_PUNCTUATION + _rows("gb2312", 0xA1, 0xF7),
+    "zh-Hant": lambda: _CJK_PUNCTUATION + _big5_common(),
+    "ja": lambda: _CJK_PUNCTUATION + "¥￠￡￢𠮟塡剝頰" + _rows("euc_jp", 0xA1, 0xF4),
+    "ko": lambda: _CJK_PUNCTUATION + "₩￦" + JAMO + _rows("euc_kr", 0xB0, 0xC8),
 }
-LANGUAGES = tuple(_LANGUAGES)
-CJK_LANGUAGES = ("zh", "ja")
 
 
 def split_names(names: str | Iterable[str]) -> list[str]:
@@ -46,19 +51,15 @@ def split_names(names: str | Iterable[str]) -> list[str]:
     return listed.lower().replace(",", " ").split()
 
 
-def parse_languages(names: str | Iterable[str]) -> tuple[str, ...]:
-    """Language codes in their given order, from a list or from text such as "zh, ja"."""
-    codes = tuple(dict.fromkeys(split_names(names)))
-    unknown = [code for code in codes if code not in _LANGUAGES]
-    if unknown or not codes:
-        cause = f"Unknown language {unknown[0]!r}" if unknown else "No language was given"
-        raise GlyphsmithError(f"{cause}. Choose from {', '.join(LANGUAGES)}, as in --langs zh,ru.")
-    return codes
+def with_both_cases(chars: Iterable[str]) -> frozenset[str]:
+    listed = frozenset(chars)
+    cased = (char for char in listed if unicodedata.category(char) in ("Ll", "Lu"))
+    return listed | {other for char in cased if len(other := char.swapcase()) == 1}
 
 
-def language_characters(language: str) -> frozenset[str]:
-    fixed, rows = _LANGUAGES[language]
-    return frozenset(fixed + (_rows(*rows) if rows else ""))
+def is_mark(char: str) -> bool:
+    """Whether it sits on the letter before it."""
+    return unicodedata.category(char) == "Mn" and not is_wide(char)
 
 
 def is_han(char: str) -> bool:
@@ -68,6 +69,11 @@ def is_han(char: str) -> bool:
 def is_wide(char: str) -> bool:
     """Whether the character always fills an ideograph's square."""
     return unicodedata.east_asian_width(char) in "WF"
+
+
+def is_box_drawing(char: str) -> bool:
+    """Such pieces must meet their neighbours, so no style may touch them."""
+    return "\u2500" <= char <= "\u259f"
 
 
 def is_blank(char: str) -> bool:

@@ -12,7 +12,6 @@ from rich import progress as bars
 from rich.console import Console
 
 import glyphsmith
-from glyphsmith.charsets import LANGUAGES
 from glyphsmith.errors import GlyphsmithError
 from glyphsmith.progress import Progress
 
@@ -21,7 +20,17 @@ _SEED = click.IntRange(0, 2**63 - 1)
 _LOG_SECONDS = 10
 _LISTED = 20
 
+_output_option = click.option(
+    "-o",
+    "--output",
+    multiple=True,
+    type=_PATH,
+    help="A .otf, .ttf, .woff2 or .ufo to write. May be repeated.  [default: a .otf and a .ttf]",
+)
 _name_option = click.option("--name", help="The family name.  [default: the output's stem]")
+_style_name_option = click.option(
+    "--style-name", help="Its place in the family, such as Bold or Italic.  [default: Regular]"
+)
 _tracer_option = click.option(
     "--tracer",
     type=click.Choice(["glyphsmith", "potrace"]),
@@ -73,9 +82,33 @@ def _summarise(result: "glyphsmith.FontResult", why_missing: str) -> None:
     _note("Left out, because their names say no character", [path.name for path in result.ignored])
     _note(f"Left out, because {why_missing}", [f"{c} (U+{ord(c):04X})" for c in result.missing])
     _note("Fitted only, because the generator harmed them", result.guarded)
-    count, drawn = len(result.characters), len(result.drawn)
-    click.echo(f"Wrote {result.font}: {count:,} characters, {drawn:,} of them from images.")
-    click.echo(f"Wrote {result.specimen}.")
+    if result.avoided_name:
+        click.echo(
+            f"The name {result.avoided_name!r} is reserved, so the family is {result.family!r}. "
+            "Choose your own with --name.",
+            err=True,
+        )
+    if not result.shareable:
+        click.echo(
+            "The font that you extended states no licence that allows Open Font License glyphs in "
+            "it. Share the result only if its owner lets you publish it under the OFL.",
+            err=True,
+        )
+    own = (
+        f"{len(result.kept):,} of them kept"
+        if result.kept
+        else f"{len(result.drawn):,} of them from images"
+    )
+    click.echo(f"Wrote {_and(result.fonts)}: {len(result.characters):,} characters, {own}.")
+    if len(result.regions) > 1:
+        click.echo(
+            f"Han has its {result.regions[0]} forms, unless text is marked as another language."
+        )
+    click.echo(f"Wrote {_and([result.specimen, *result.licences])}.")
+
+
+def _and(paths: Sequence[Path]) -> str:
+    return " and ".join(map(str, paths))
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
@@ -87,14 +120,15 @@ def main() -> None:
 @main.command("make-font")
 @click.argument("style", type=_PATH)
 @click.option(
-    "--langs", help=f"Any of {','.join(LANGUAGES)}. The first of zh and ja sets the Han forms."
+    "--langs", help="Such as zh,ja,ru: see `glyphsmith languages`. The first sets the Han forms."
 )
-@click.option(
-    "-o", "--output", type=_PATH, help="The font to write.  [default: STYLE's name with .otf]"
-)
+@_output_option
 @_name_option
+@_style_name_option
 @click.option("--text", help="Make only these characters, for a quick look.")
 @click.option("--text-file", type=_PATH, help="The same, from a UTF-8 file.")
+@click.option("--face", help="The name or number of the face to extend, in a collection.")
+@click.option("--instance", help="The instance of a variable font, such as Bold or wght=650.")
 @click.option("--model", type=_PATH, help="A run folder or model file to use as the generator.")
 @click.option(
     "--content-font",
@@ -112,10 +146,11 @@ def main() -> None:
 @click.option("--seed", type=_SEED, default=0, help="Seeds the fine-tuning and the style noise.")
 @_tracer_option
 def make_font(**options: Any) -> None:
-    """Make a font in the style of the glyph images in the folder STYLE.
+    """Make a font in the style of STYLE: a folder of glyph images, or a font to extend.
 
     Name the images A.png or U+0041.png. Six letters are enough, and more help. Every drawing goes
-    into the font as it is, so adding one mends a made glyph.
+    into the font as it is, so adding one mends a made glyph. A font keeps all that it has, and
+    gains only what it lacks.
     """
     with _working() as progress:
         result = glyphsmith.make_font(**options, progress=progress)
@@ -123,11 +158,17 @@ def make_font(**options: Any) -> None:
 
 
 @main.command()
+def languages() -> None:
+    """List the languages that --langs takes, and how many characters each needs."""
+    for language in glyphsmith.languages():
+        click.echo(f"{language.code:<16}{len(language.characters):>6,}  {language.name}")
+
+
+@main.command()
 @click.argument("images", type=_PATH)
-@click.option(
-    "-o", "--output", type=_PATH, help="The font to write.  [default: IMAGES' name with .otf]"
-)
+@_output_option
 @_name_option
+@_style_name_option
 @_tracer_option
 def assemble(**options: Any) -> None:
     """Make a font of just the glyph images in the folder IMAGES.

@@ -3,13 +3,15 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from glyphsmith.errors import GlyphsmithError
 
 StrPath = str | os.PathLike[str]
+Content = bytes | Callable[[Path], None]
+"""A file's bytes, or what writes a folder at a given path."""
 _SCRATCH_PREFIX = ".glyphsmith-"
 
 
@@ -49,27 +51,36 @@ def remove_drafts(folder: Path) -> None:
         shutil.rmtree(scratch, ignore_errors=True)
 
 
+def _is_ufo(path: Path) -> bool:
+    return path.suffix.lower() == ".ufo" and (path / "metainfo.plist").is_file()
+
+
 def check_writable(*targets: Path) -> None:
     """Fail before the long work, where the failure can be foreseen."""
     for target in targets:
         with writing(target), _scratch_beside(target):
-            if target.is_dir():
+            if target.is_dir() and not _is_ufo(target):
                 raise GlyphsmithError(f"{target} is a folder. Choose another name with -o.")
 
 
-def write_files(contents: Mapping[Path, bytes]) -> None:
+def write_files(contents: Mapping[Path, Content]) -> None:
     """Put all the files in place, after every one of them has reached the disk."""
     with ExitStack() as stack:
         drafts = {}
         for target, data in contents.items():
             with writing(target):
                 drafts[target] = stack.enter_context(_scratch_beside(target)) / "draft"
+                if callable(data):
+                    data(drafts[target])
+                    continue
                 with drafts[target].open("wb") as file:
                     file.write(data)
                     file.flush()
                     os.fsync(file.fileno())
         for target, draft in drafts.items():
             with writing(target):
+                if draft.is_dir() and target.exists():
+                    target.rename(draft.with_name("earlier"))
                 draft.replace(target)
 
 

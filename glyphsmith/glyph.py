@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
+import numpy.typing as npt
 
 from glyphsmith.frame import Box
 from glyphsmith.shape import Shape
@@ -35,8 +37,25 @@ class Outline:
         x, y = np.concatenate(self.contours)[:, 0].T
         return Box(float(x.min()), float(y.min()), float(x.max()), float(y.max()))
 
+    @property
+    def true_box(self) -> Box:
+        """The same to the nearest unit, for curves from elsewhere too."""
+        points, box = np.concatenate(self.contours).reshape(-1, 2), self.box
+        if (points.min(axis=0) < box[:2]).any() or (points.max(axis=0) > box[2:]).any():
+            return Box(*np.rint(self.flattened().box).tolist())
+        return box
+
     def moved(self, dx: float, dy: float = 0) -> "Outline":
         return Outline(tuple(contour + np.array([dx, dy]) for contour in self.contours))
+
+    def transformed(self, matrix: npt.ArrayLike, about: npt.ArrayLike = (0, 0)) -> "Outline":
+        """By a number or a (2, 2) matrix. Mirrored contours are reversed, to keep the ink left."""
+        square = np.asarray(matrix) @ np.eye(2) if np.ndim(matrix) else np.eye(2) * matrix
+        step = 1 if square[0, 0] * square[1, 1] > square[0, 1] * square[1, 0] else -1
+        centre = np.asarray(about)
+        return Outline(
+            tuple((c[::step, ::step] - centre) @ square.T + centre for c in self.contours)
+        )
 
     def flattened(self, tolerance_units: float = 0.25) -> Shape:
         if not self:
@@ -54,7 +73,17 @@ class Outline:
         return Shape(points, firsts[np.cumsum([0, *map(len, self.contours)])])
 
 
+class Part(NamedTuple):
+    """Another glyph, moved right and up."""
+
+    key: str
+    dx: float = 0
+    dy: float = 0
+
+
 @dataclass(frozen=True)
 class Glyph:
     outline: Outline
-    advance_units: int
+    advance_units: float
+    parts: tuple[Part, ...] = ()
+    """If it is put together from other glyphs, those: the letter first. `outline` is their sum."""

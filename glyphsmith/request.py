@@ -1,22 +1,22 @@
 """Which characters a user asked for, and in which regional forms."""
 
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
-from glyphsmith.charsets import ASCII, CJK_LANGUAGES, KANA, language_characters, parse_languages
+from glyphsmith.charsets import ASCII, KANA
 from glyphsmith.errors import GlyphsmithError
 from glyphsmith.files import StrPath
+from glyphsmith.language import Language, parse_languages
 
 
 @dataclass(frozen=True)
 class Request:
-    languages: tuple[str, ...]
+    languages: tuple[Language, ...]
     text: str | None
     characters: frozenset[str]
-    han_forms: Mapping[str, str]
-    """For each character, the first language that has it."""
 
     @staticmethod
     def of(
@@ -26,19 +26,28 @@ class Request:
         if text_file is not None:
             text = f"{text or ''} {_read_text(Path(text_file))}"
         if text is None:
-            characters = frozenset(ASCII).union(*map(language_characters, languages))
+            characters = frozenset(ASCII).union(*(found.characters for found in languages))
         else:
             text = _composed(text)
             characters = frozenset(filter(_is_drawn, text))
             if not "".join(characters).strip():
                 source = text_file or "--text"
                 raise GlyphsmithError(f"{source} holds no characters. Add some, or leave it out.")
-        regions = [language for language in languages if language in CJK_LANGUAGES]
-        regions = regions or ["zh" if characters.isdisjoint(KANA) else "ja"]
-        forms = dict.fromkeys(characters, regions[0])
-        for region in reversed(regions):
-            forms |= dict.fromkeys(characters & language_characters(region), region)
-        return Request(languages, text, characters, forms)
+        return Request(languages, text, characters)
+
+    @cached_property
+    def regions(self) -> list[Language]:
+        return [language for language in self.languages if language.is_cjk]
+
+    def regions_of(self, char: str) -> list[str]:
+        """The CJK languages that write it, or else the likeliest. The first has the default form."""
+        found = [region.code for region in self.regions if char in region.characters]
+        return found or [self._likeliest_region]
+
+    @cached_property
+    def _likeliest_region(self) -> str:
+        guess = "zh" if self.characters.isdisjoint(KANA) else "ja"
+        return self.regions[0].code if self.regions else guess
 
 
 def _composed(text: str) -> str:

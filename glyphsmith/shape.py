@@ -120,6 +120,9 @@ class Shape:
     def placed(self, placement: Placement) -> "Shape":
         return self.with_points(self.points * placement.scale + (placement.dx, placement.dy))
 
+    def moved(self, dx: float, dy: float) -> "Shape":
+        return self.placed(Placement(1, dx, dy))
+
     def scaled(self, x: float, y: float) -> "Shape":
         return self.with_points(self.points * (x, y))
 

@@ -5,6 +5,8 @@ import json
 import shutil
 import string
 import tomllib
+import unicodedata
+from collections.abc import Iterable
 
 import numpy as np
 import pathops
@@ -18,22 +20,27 @@ from joblib import Parallel, delayed
 from glyphsmith.charsets import (
     ASCII,
     GREEK,
+    JAMO,
+    NATIONAL_SETS,
     RUSSIAN,
     is_blank,
+    is_mark,
     is_wide,
-    language_characters,
     span,
     training_scripts,
 )
-from glyphsmith.frame import IDEOGRAPH_MIDDLE_UNITS, UNITS_PER_EM
+from glyphsmith.frame import IDEOGRAPH_MIDDLE_UNITS, UNITS_PER_EM, Box
+from glyphsmith.language import languages, parse_languages
 from glyphsmith.raster.face import Face
 from pipelines import ASSETS, ROOT, packaged_font
 
 FOLDER = ASSETS / "faces"
 LATIN = ASCII + span(0xA1, 0xAC) + span(0xAE, 0x17F) + "‐–—‘’‚“”„†‡•…‰‹›€™−₽№"
 ALPHABET = LATIN + span(0x1CD, 0x1DC) + span(0x386, 0x3CE) + GREEK + span(0x400, 0x45F) + "Ґґ"
-KOREAN = training_scripts()["hangul"] + GREEK
+KOREAN = training_scripts()["hangul"] + JAMO + GREEK
 """From KS X 1001. Its Greek is that of the fallback font in `evaluate`."""
+CENTRED = "，。、．；：！？"
+"""In Traditional Chinese."""
 
 # Name: source file. The name's first word is the genre, which links alphabets to CJK faces.
 # The sources' own names are not used, because some are reserved.
@@ -121,8 +128,10 @@ def notice(file: str) -> str:
     return listed or " ".join(source_font(file, "SC")[0]["name"].getDebugName(0).split())
 
 
-def adjustment(name: str, char: str, bottom: float, baseline: float) -> tuple[float, ...]:
+def adjustment(name: str, char: str, box: Box, baseline: float) -> tuple[float, ...]:
     """An affine map that gives a handwritten face the size and baseline that fitting expects."""
+    if name == "hand-cjk-zh-Hant" and char in CENTRED:
+        return (1, 0, 0, 1, UNITS_PER_EM / 2 - box.centre_x, IDEOGRAPH_MIDDLE_UNITS - box.centre_y)
     if name.startswith("hand-cjk") and is_wide(char):
         grown = HAND_CJK_ZOOM - 1
         return (
@@ -134,7 +143,7 @@ def adjustment(name: str, char: str, bottom: float, baseline: float) -> tuple[fl
             -grown * IDEOGRAPH_MIDDLE_UNITS,
         )
     if name in FLOATING:
-        return (1, 0, 0, 1, 0, -8 - (bottom if char in STANDING else baseline))
+        return (1, 0, 0, 1, 0, -8 - (box.bottom if char in STANDING else baseline))
     return (1, 0, 0, 1, 0, 0)
 
 
@@ -156,7 +165,7 @@ def write_subset(file: str, region: str, chars: set[str], name: str) -> str:
         )
         path.simplify(clockwise=False)
         if path.area > 0:
-            path = path.transform(*adjustment(name, chr(code), path.bounds[1], baseline))
+            path = path.transform(*adjustment(name, chr(code), Box(*path.bounds), baseline))
             pen = T2CharStringPen(None, None)
             path.draw(pen)
             cmap[code] = glyph = f"u{code:04X}"
@@ -195,7 +204,18 @@ def differs(char: str, first: Face, second: Face) -> bool:
     return bool((np.abs(a - b) > 200).sum() > 0.01 * (a > 127).sum())
 
 
-def alphabet_entry(name: str, file: str, chars: str) -> dict[str, object]:
+def wanted(cjk: bool) -> set[str]:
+    """What the languages need, apart from letters that are built from a base and marks."""
+    chosen = [language for language in languages() if language.is_cjk == cjk]
+    listed = "".join(char for language in chosen for char in language.characters)
+    return {
+        part
+        for char in set(listed)
+        for part in (char if is_wide(char) else unicodedata.normalize("NFD", char))
+    }
+
+
+def alphabet_entry(name: str, file: str, chars: Iterable[str]) -> dict[str, object]:
     files = {"": write_subset(file, "", set(chars), name)}
     return {
         "name": name,
@@ -209,7 +229,7 @@ def alphabet_entry(name: str, file: str, chars: str) -> dict[str, object]:
 def cjk_entry(name: str, chinese_file: str, japanese_file: str) -> dict[str, object]:
     _, chinese_face = source_font(chinese_file, "SC")
     _, japanese_face = source_font(japanese_file, "JP")
-    zh, ja = (language_characters(language) - set(ALPHABET) for language in ("zh", "ja"))
+    zh, ja = (set(NATIONAL_SETS[region]()) - set(ALPHABET) for region in ("zh", "ja"))
     own = {
         char
         for char in ja
@@ -218,10 +238,22 @@ def cjk_entry(name: str, chinese_file: str, japanese_file: str) -> dict[str, obj
     }
     # The face's own letters are what samples are compared with.
     base = set(zh | (ja - own)) | set(string.ascii_letters + string.digits + RUSSIAN)
+    # The last file holds the Traditional forms that differ, and all that the others lack.
+    _, traditional_face = source_font(chinese_file, "TC")
+    (traditional,) = parse_languages("zh-Hant")
+    held = dict.fromkeys(own, japanese_face)
+    held |= {char: chinese_face for char in base if chinese_face.glyph_id(char)}
+    rest = (wanted(True) - held.keys() - set(KOREAN)) | set(CENTRED)
+    rest |= {
+        char
+        for char in traditional.characters & held.keys()
+        if is_wide(char) and differs(char, held[char], traditional_face)
+    }
     files = {
         "zh": write_subset(chinese_file, "SC", base, f"{name}-zh"),
         "ja": write_subset(japanese_file, "JP", own, f"{name}-ja"),
         "ko": write_subset(chinese_file, "KR", set(KOREAN), f"{name}-ko"),
+        "zh-Hant": write_subset(chinese_file, "TC", rest - set(ALPHABET), f"{name}-zh-Hant"),
     }
     return {
         "name": name,
@@ -234,8 +266,10 @@ def cjk_entry(name: str, chinese_file: str, japanese_file: str) -> dict[str, obj
 def main() -> None:
     shutil.rmtree(FOLDER, ignore_errors=True)
     FOLDER.mkdir()
-    jobs = [delayed(alphabet_entry)(name, file, ALPHABET) for name, file in ALPHABETS.items()]
-    jobs += [delayed(alphabet_entry)(name, file, LATIN) for name, file in LATIN_ONLY.items()]
+    alphabet = set(ALPHABET) | wanted(False) | set(span(0x300, 0x315))
+    latin = set(LATIN) | {char for char in alphabet if is_mark(char)}
+    jobs = [delayed(alphabet_entry)(name, file, alphabet) for name, file in ALPHABETS.items()]
+    jobs += [delayed(alphabet_entry)(name, file, latin) for name, file in LATIN_ONLY.items()]
     jobs += [delayed(cjk_entry)(name, *files) for name, files in CJK.items()]
     entries = Parallel(n_jobs=-1)(jobs)
     (FOLDER / "faces.json").write_text(

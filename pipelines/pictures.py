@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from glyphsmith import make_font
-from glyphsmith.proof.specimen import typeset
+from glyphsmith.proof.specimen import Paragraph, typeset
 from glyphsmith.raster.face import Face
 from glyphsmith.raster.images import write_style
 from pipelines import ROOT, packaged_font
@@ -35,7 +35,7 @@ def made_from(style: Path, text: str) -> Face:
 
 
 def block(face: Face, lines: Sequence[tuple[str, int]], width_px: int, ink: str) -> np.ndarray:
-    return np.array(ImageOps.colorize(typeset(face, lines, width_px), ink, "white"))
+    return np.array(ImageOps.colorize(typeset(face, [Paragraph(*line) for line in lines], width_px), ink, "white"))
 
 
 def save(name: str, blocks: Sequence[np.ndarray]) -> None:

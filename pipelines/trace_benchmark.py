@@ -24,9 +24,11 @@ from glyphsmith import assemble
 from glyphsmith.charsets import training_scripts
 from glyphsmith.frame import Placement
 from glyphsmith.glyph import Glyph, Outline
-from glyphsmith.opentype.builder import FontInfo, build_font
+from glyphsmith.lettering.spacing import Spacing
+from glyphsmith.lettering.typeface import Typeface
+from glyphsmith.opentype.builder import Builder
+from glyphsmith.opentype.formats import Formats
 from glyphsmith.opentype.names import Names
-from glyphsmith.opentype.spacing import Spacing
 from glyphsmith.outline.curves import rounded
 from glyphsmith.outline.potrace import trace_bitmap
 from glyphsmith.outline.trace import trace
@@ -94,7 +96,9 @@ def finished_fonts(images: dict[str, np.ndarray]) -> dict[str, bytes]:
     }
     for name, peer in PEERS.items():
         glyphs = {char: Glyph(peer(ink), 1000) for char, ink in enlarged.items()}
-        fonts[name] = build_font(glyphs, FontInfo(Names(name), Spacing.of({}, 0)))
+        fonts[name] = Formats(Builder(Typeface(glyphs, Spacing.of({}, 0)), Names(name))).compiled(
+            False
+        )
     return fonts
 
 

@@ -6,4 +6,5 @@ from pathlib import Path
 FOLDER = Path(str(files(__name__)))
 GENERATOR = FOLDER / "ma-font.safetensors"
 UPSCALER = FOLDER / "upscaler.safetensors"
+LICENCE = FOLDER / "OFL.txt"
 FACES = FOLDER / "faces"

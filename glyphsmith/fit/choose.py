@@ -6,7 +6,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from glyphsmith.charsets import is_wide
+from glyphsmith.charsets import is_box_drawing, is_wide
 from glyphsmith.fit import guard, voicing
 from glyphsmith.fit.edges import Stiffness
 from glyphsmith.fit.library import ContentFace, content_faces
@@ -42,7 +42,7 @@ class Content:
     square: bool
     """Whether it has its place in an ideograph's square, or still needs spacing."""
     frozen: bool = False
-    """Box-drawing pieces must meet their neighbours, so no style may touch them."""
+    """Whether no style may touch it."""
 
     def in_font(self) -> Shape:
         return self.shape.placed(self.to_font)
@@ -64,16 +64,15 @@ class FittedFace:
         square = self.face.is_cjk and (
             is_wide(char) or self.face.advance_units(char, language) == UNITS_PER_EM
         )
-        if "\u2500" <= char <= "\u259f":
+        if is_box_drawing(char):
             placement = enclose(source.box)
             return Content(source.placed(placement), placement.inverse(), square, frozen=True)
         for strength in guard.PEN_STRENGTHS:
             if square:
-                moved, pen = fitted_square(self.adjustments.on(self.fit), source, strength)
+                moved, pen = fitted_square(self.adjustments.on_square(self.fit), source, strength)
             else:
-                moved, pen = fitted_letter(
-                    self.adjustments.on(self.fit_for(char)), source, strength
-                )
+                fit = self.adjustments.on_letter(self.fit_for(char), source)
+                moved, pen = fitted_letter(fit, source, strength)
             placement = enclose(moved.box.grown(max(pen.grow_x_units, pen.grow_y_units, 0)))
             moved, pen = moved.placed(placement), pen.scaled(placement.scale)
             drawn = _drawn(char, moved, pen._replace(spares_gaps=True))
@@ -196,7 +195,7 @@ class FittedStyle:
         genre = max(votes, key=lambda genre: votes[genre])
         fitted = (self._fit_cjk(face) for face in faces if face.genre == genre)
         return min(
-            fitted, key=lambda fitted: _ideograph_weight_gap(self.adjustments.on(fitted.fit))
+            fitted, key=lambda fitted: _ideograph_weight_gap(self.adjustments.on_square(fitted.fit))
         )
 
     def _make_cjk_fit(self, face: ContentFace) -> FittedFace:

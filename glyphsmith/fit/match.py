@@ -53,17 +53,35 @@ class Fit:
 
 
 class Adjustments(NamedTuple):
-    """A user's changes to the automatic fit."""
+    """Changes to the automatic fit: the user's, and those that an existing font calls for."""
 
     weight: float = 1.0
     slant_degrees: float = 0.0
     width: float = 1.0
+    square_weight: float = 1.0
+    """Makes up for letters and ideographs being scaled differently into the font."""
+    widest_units: float = math.inf
+    """What a letter may fill of a monospaced cell."""
 
-    def on(self, fit: Fit) -> Fit:
+    def on_square(self, fit: Fit) -> Fit:
+        return self._on(fit, self.square_weight)
+
+    def on_letter(self, fit: Fit, shape: Shape) -> Fit:
+        fit = self._on(fit, 1.0)
+        stem = float(fit.face.stroke_units[0])
+        inner = max(shape.slanted(-fit.face.slope).box.width - stem, 1.0)
+        most = (self.widest_units - stem * fit.stroke_ratio[0]) / inner
+        if most >= fit.width_ratio:
+            return fit
+        # Squeezed letters, such as Ж and Щ, have lighter stems, or they would be blots.
+        lighter = np.array([max(most / fit.width_ratio, 0.5) ** 0.35, 1])
+        return replace(fit, width_ratio=max(most, 0.3), stroke_ratio=fit.stroke_ratio * lighter)
+
+    def _on(self, fit: Fit, weight: float) -> Fit:
         return replace(
             fit,
             slope=math.tan(math.atan(fit.slope) + math.radians(self.slant_degrees)),
-            stroke_ratio=fit.stroke_ratio * self.weight,
+            stroke_ratio=fit.stroke_ratio * self.weight * weight,
             width_ratio=fit.width_ratio * self.width,
         )
 

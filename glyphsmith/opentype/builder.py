@@ -1,175 +1,152 @@
-"""Glyphs to the bytes of a CFF OpenType font."""
+"""Compiling a typeface into a font: a new one, or the user's own."""
 
 import hashlib
-import io
-import math
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from types import ModuleType
 
 import numpy as np
-from fontTools.fontBuilder import FontBuilder
-from fontTools.misc.psCharStrings import T2CharString
-from fontTools.misc.timeTools import timestampSinceEpoch
+from fontTools.agl import UV2AGL
+from fontTools.ttLib import TTFont
 
-from glyphsmith.charsets import is_han
+from glyphsmith.charsets import is_wide
 from glyphsmith.errors import GlyphsmithError
-from glyphsmith.frame import UNITS_PER_EM, Box
-from glyphsmith.glyph import Glyph, Outline, are_lines
+from glyphsmith.frame import IDEOGRAPH_TOP_UNITS, UNITS_PER_EM, Box
+from glyphsmith.glyph import Glyph, Outline, Part
+from glyphsmith.language import Language
+from glyphsmith.lettering.typeface import Typeface
+from glyphsmith.opentype import cff, coverage, metrics, truetype
+from glyphsmith.opentype.blank import blank_font, missing_glyph_box
+from glyphsmith.opentype.layout import Layout
+from glyphsmith.opentype.licence import add_notices
 from glyphsmith.opentype.names import Names
-from glyphsmith.opentype.spacing import Spacing
+from glyphsmith.opentype.source import SourceFont
+from glyphsmith.outline.overlaps import without_overlaps
 
-_ASCENT_UNITS, _DESCENT_UNITS = 980, -270
-_CODE_PAGE_BITS = {"ru": 2, "ja": 17, "zh": 18}
-_REGULAR, _USE_TYPO_METRICS = 1 << 6, 1 << 7
-_OPERAND_STACK = 48
 _MOST_GLYPHS = 64_000
-_FIXED_DATE = 1_767_225_600
-"""2026-01-01. The clock would make equal fonts differ."""
+
+
+def check_room(count: int, source: SourceFont | None) -> None:
+    if (total := count + (len(source.glyph_order) if source else 0)) > _MOST_GLYPHS:
+        raise GlyphsmithError(
+            f"A font holds at most {_MOST_GLYPHS:,} glyphs, and this one would have {total:,}. "
+            "Ask for fewer characters, or start from a smaller font."
+        )
 
 
 @dataclass(frozen=True)
-class FontInfo:
+class Builder:
+    typeface: Typeface
     names: Names
-    spacing: Spacing
-    languages: Sequence[str] = ()
+    languages: Sequence[Language] = ()
+    notices: Sequence[str] = ()
+    """The copyright statements of the OFL faces that the font derives from, if any."""
+    source: SourceFont | None = None
 
+    def font(self, quadratic: bool) -> TTFont:
+        source, glyphs = self.source, self.glyphs
+        check_room(len(glyphs), source)
+        outlines = truetype if quadratic else cff
+        font = source.opened() if source else blank_font(self.typeface.spacing)
+        font.recalcBBoxes = font.recalcTimestamp = False
+        old = {} if source and source.quadratic == quadratic else self._restart(font, outlines)
+        boxes = outlines.append(font, glyphs)
+        metrics.add_horizontal(font, glyphs, boxes)
+        metrics.avoid_clipping(font, boxes if source else old | boxes)
+        if "vmtx" in font or any(map(is_wide, self.typeface.characters)):
+            self._add_vertical(font, old | boxes)
+        if not self.typeface.spacing.cell_units:  # GDI spaces ideographs by this, if monospaced
+            font["OS/2"].recalcAvgCharWidth(font)
+        chars = self.typeface.characters
+        coverage.map_characters(font, {ord(char): self.name_of[char] for char in chars})
+        coverage.declare(font, self.languages, chars)
+        Layout(font, self.typeface, self.name_of, self.in_units).add()
+        self._name(font)
+        if not quadratic:
+            cff.describe(font)
+        return font
 
-def _charstring(glyph: Glyph) -> T2CharString:
-    """fontTools' pen for this takes longer than making and tracing the glyph."""
-    program: list[int | str] = [glyph.advance_units - UNITS_PER_EM]
-    here = np.zeros(2)
-    for contour in glyph.outline.contours:
-        program += [*(contour[0, 0] - here).astype(int).tolist(), "rmoveto"]
-        straight = are_lines(contour).tolist()
-        count = len(contour) - straight[-1]  # a closing line is implied
-        steps = np.diff(contour[:count], axis=1).astype(int).reshape(-1, 6).tolist()
-        pending, stacked = "", 0
-        for step, is_line in zip(steps, straight, strict=False):
-            operator, operands = ("rlineto", step[2:4]) if is_line else ("rrcurveto", step)
-            if operator == pending and stacked + len(operands) <= _OPERAND_STACK:
-                program.pop()
-            else:
-                pending, stacked = operator, 0
-            program += [*operands, operator]
-            stacked += len(operands)
-        here = contour[count - 1, 3]
-    charstring = T2CharString(program=[*program, "endchar"])
-    charstring.compile()
-    return charstring
+    def in_units(self, length: float) -> int:
+        """From thousandths of the em to the font's own units."""
+        return round(length * self._scale)
 
+    @cached_property
+    def _scale(self) -> float:
+        return self.source.units_per_em / UNITS_PER_EM if self.source else 1.0
 
-def _missing_glyph_box() -> Glyph:
-    def contour(*corners: tuple[int, int]) -> np.ndarray:
-        ends = zip(corners, corners[1:] + corners[:1], strict=True)
-        return np.array([(start, start, end, end) for start, end in ends], float)
+    @cached_property
+    def name_of(self) -> dict[str, str]:
+        """The glyph name for each key, of new glyphs and of the existing font's."""
+        taken = set(self.source.glyph_order if self.source else ())
+        names = dict(self.source.name_of) if self.source else {}
+        for key in self.typeface.glyphs:
+            code = ord(key[0])
+            name = UV2AGL.get(code) or (f"uni{code:04X}" if code <= 0xFFFF else f"u{code:X}")
+            name += key[1:].replace("-", "")
+            while name in taken:
+                name += ".new"
+            names[key] = name
+        return names
 
-    outer = contour((80, 0), (520, 0), (520, 720), (80, 720))
-    return Glyph(Outline((outer, contour((130, 50), (130, 670), (470, 670), (470, 50)))), 600)
+    @cached_property
+    def glyphs(self) -> dict[str, Glyph]:
+        """The new glyphs by name, in whole units. In any other order the cmap overflows sooner."""
+        new, source = self.typeface.glyphs, self.source
+        made = {}
+        for key in sorted(new, key=lambda key: (len(key) > 1, key)):
+            glyph = new[key]
+            whole = all(p.key in new or (source and p.key in source) for p in glyph.parts)
+            parts = tuple(
+                Part(self.name_of[part.key], self.in_units(part.dx), self.in_units(part.dy))
+                for part in (glyph.parts if whole else ())
+            )
+            outline = self._whole(glyph.outline) if source else glyph.outline
+            if len(glyph.parts) > 1 and not source:
+                outline = without_overlaps(outline)
+            made[self.name_of[key]] = Glyph(outline, self.in_units(glyph.advance_units), parts)
+        return made
 
+    def _whole(self, outline: Outline) -> Outline:
+        # Halves must round alike in a glyph and in its twin, whatever arithmetic each has had.
+        return Outline(tuple(np.floor(c * self._scale + 0.5001) for c in outline.contours))
 
-def _glyph_name(char: str) -> str:
-    return (
-        "space"
-        if char == " "
-        else f"uni{ord(char):04X}"
-        if ord(char) <= 0xFFFF
-        else f"u{ord(char):X}"
-    )
+    def _restart(self, font: TTFont, outlines: ModuleType) -> dict[str, Box]:
+        """Give the font the other kind of outlines, or its first. Returns their bounds."""
+        glyphs = {".notdef": missing_glyph_box()}
+        if self.source:
+            font.ensureDecompiled()  # while glyphs still have their numbers
+            glyphs = {
+                name: Glyph(self._whole(outline), font["hmtx"][name][0])
+                for name, outline in self.source.outlines()
+            }
+        for tag in {*cff.TABLES, *truetype.TABLES} & set(font.keys()):
+            del font[tag]
+        outlines.start(font)
+        boxes: dict[str, Box] = outlines.append(font, glyphs)
+        metrics.add_horizontal(font, glyphs, boxes)
+        return boxes
 
+    def _add_vertical(self, font: TTFont, boxes: Mapping[str, Box]) -> None:
+        tops = {name: box.top for name, box in boxes.items()}
+        origin, side = float(IDEOGRAPH_TOP_UNITS), font["head"].unitsPerEm
+        if source := self.source:
+            origin += source.square_lift_units
+            if "vmtx" not in font:
+                inked = (
+                    (name, outline)
+                    for name, outline in source.outlines()
+                    if outline and name not in tops
+                )
+                tops |= {name: self.in_units(outline.true_box.top) for name, outline in inked}
+        metrics.add_vertical(font, tops, self.in_units(origin), side)
 
-def build_font(glyphs: Mapping[str, Glyph], info: FontInfo) -> bytes:
-    """Outlines must be in whole units, with points at their extrema."""
-    if len(glyphs) > _MOST_GLYPHS:
-        raise GlyphsmithError(
-            f"A font holds at most {_MOST_GLYPHS:,} glyphs, not {len(glyphs):,}. Split them."
-        )
-    chars = sorted(glyphs)  # in any other order the character map overflows sooner
-    named = {".notdef": _missing_glyph_box()} | {_glyph_name(char): glyphs[char] for char in chars}
-    charstrings = {name: _charstring(glyph) for name, glyph in named.items()}
-    boxes = {name: glyph.outline.box for name, glyph in named.items() if glyph.outline}
-    corners = np.array(list(boxes.values()), int)
-    bounds = Box(*corners[:, :2].min(axis=0).tolist(), *corners[:, 2:].max(axis=0).tolist())
-    italic_angle = -round(math.degrees(math.atan(info.spacing.slope)), 1) + 0.0
-
-    builder = FontBuilder(UNITS_PER_EM, isTTF=False)
-    font = builder.font
-    # The bounds are known, and fontTools would find them by running every charstring.
-    font.recalcBBoxes = font.recalcTimestamp = False
-    date = timestampSinceEpoch(int(os.environ.get("SOURCE_DATE_EPOCH", _FIXED_DATE)))
-    head_bounds = dict(zip(("xMin", "yMin", "xMax", "yMax"), bounds, strict=True))
-    builder.updateHead(created=date, modified=date, **head_bounds)
-    builder.setupGlyphOrder(list(named))
-    builder.setupCharacterMap({ord(char): _glyph_name(char) for char in chars})
-    top = {"FullName": info.names.postscript, "FontBBox": list(bounds), "ItalicAngle": italic_angle}
-    builder.setupCFF(info.names.postscript, top, charstrings, {"nominalWidthX": UNITS_PER_EM})
-    builder.setupHorizontalMetrics(
-        {
-            name: (g.advance_units, int(boxes[name].left) if g.outline else 0)
-            for name, g in named.items()
-        }
-    )
-    builder.setupHorizontalHeader(
-        ascent=_ASCENT_UNITS,
-        descent=_DESCENT_UNITS,
-        advanceWidthMax=max(glyph.advance_units for glyph in named.values()),
-        minLeftSideBearing=bounds.left,
-        minRightSideBearing=int(
-            min(named[name].advance_units - box.right for name, box in boxes.items())
-        ),
-        xMaxExtent=bounds.right,
-        caretSlopeRise=1000 if info.spacing.slope else 1,
-        caretSlopeRun=round(1000 * info.spacing.slope),
-    )
-    builder.setupNameTable({})
-    digest = hashlib.sha256(b"".join(charstring.bytecode for charstring in charstrings.values()))
-    info.names.fill(font["name"], info.languages, digest.hexdigest()[:12])
-    builder.setupOS2(
-        version=4,
-        achVendID="NONE",
-        fsType=0,
-        fsSelection=_REGULAR | _USE_TYPO_METRICS,
-        sTypoAscender=_ASCENT_UNITS,
-        sTypoDescender=_DESCENT_UNITS,
-        sTypoLineGap=0,
-        usWinAscent=max(_ASCENT_UNITS, bounds.top),
-        usWinDescent=-min(_DESCENT_UNITS, bounds.bottom),
-        sxHeight=round(info.spacing.x_height_units),
-        sCapHeight=round(info.spacing.cap_height_units),
-        usBreakChar=ord(" "),
-        yStrikeoutSize=50,
-        yStrikeoutPosition=round(info.spacing.x_height_units * 0.6),
-        ulCodePageRange1=_code_pages(chars, info.languages),
-        **_SCRIPT_METRICS,
-    )
-    builder.setupPost(
-        keepGlyphNames=False,
-        italicAngle=italic_angle,
-        underlinePosition=-110,
-        underlineThickness=50,
-    )
-    data = io.BytesIO()
-    builder.save(data)
-    return data.getvalue()
-
-
-_SCRIPT_METRICS = {
-    "ySubscriptXSize": 650,
-    "ySubscriptYSize": 600,
-    "ySubscriptYOffset": 75,
-    "ySuperscriptXSize": 650,
-    "ySuperscriptYSize": 600,
-    "ySuperscriptYOffset": 350,
-}
-
-
-def _code_pages(chars: Sequence[str], languages: Sequence[str]) -> int:
-    """Word ignores a font for text whose bit is missing, and fontTools misjudges Chinese."""
-    found = set(languages)
-    if any("А" <= char <= "я" for char in chars):
-        found.add("ru")
-    if not found & {"zh", "ja"}:
-        found |= {"ja" for char in chars if "ぁ" <= char <= "ヺ"} or {
-            "zh" for char in chars if is_han(char)
-        }
-    return 1 | sum(1 << _CODE_PAGE_BITS[language] for language in found)
+    def _name(self, font: TTFont) -> None:
+        digest = hashlib.sha256(self.source.data if self.source else b"")
+        for glyph in self.glyphs.values():
+            digest.update(b"".join(contour.tobytes() for contour in glyph.outline.contours))
+        self.names.write(font, self.languages, digest.hexdigest()[:12])
+        if not self.source or self.names.style != self.source.style:
+            self.names.link(font, self.typeface.spacing.slope)
+        if self.notices:
+            add_notices(font, self.notices, not self.source or self.source.is_open)

@@ -48,7 +48,7 @@ class Face:
     def __init__(self, data: bytes, index: int = 0) -> None:
         with _OPENING:
             self.freetype = freetype.Face(io.BytesIO(data), index)
-        self.index = index
+        self.data, self.index = data, index
         self._lock = threading.Lock()
 
     def glyph_id(self, char: str) -> int:
@@ -100,6 +100,17 @@ class Face:
 
     def shape(self, glyph_id: int) -> Shape:
         """The glyph's outline as polygons, in the units of a 1000-unit em."""
+        shape = self._as_stored(glyph_id).flattened()
+        return shape if shape.areas.sum() >= 0 else Shape.of(p[::-1] for p in shape.polygons())
+
+    def outline(self, glyph_id: int) -> Outline:
+        """The same as curves."""
+        stored = self._as_stored(glyph_id)
+        if stored.flattened(2.0).areas.sum() >= 0:
+            return stored
+        return Outline(tuple(contour[::-1, ::-1] for contour in stored.contours))
+
+    def _as_stored(self, glyph_id: int) -> Outline:
         contours: list[list[tuple[float, ...]]] = []
         x = y = 0.0
 
@@ -129,6 +140,4 @@ class Face:
                 shift=1,  # keeps the half units of TrueType's implied points
             )
         scale = UNITS_PER_EM / self.freetype.units_per_EM / 2
-        outline = Outline(tuple(np.reshape(c, (-1, 4, 2)) * scale for c in contours if c))
-        shape = outline.flattened()
-        return shape if shape.areas.sum() >= 0 else Shape.of(p[::-1] for p in shape.polygons())
+        return Outline(tuple(np.reshape(c, (-1, 4, 2)) * scale for c in contours if c))

@@ -18,6 +18,10 @@ SUFFIXES = (".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2")
 _COPYRIGHT, _LICENCE, _LICENCE_URL = 0, 13, 14
 
 
+def is_font_name(path: Path) -> bool:
+    return path.suffix.lower() in SUFFIXES and not path.name.startswith(".")
+
+
 def find_fonts(sources: Iterable[Path]) -> list[Path]:
     """The files named, and the fonts anywhere under the folders named."""
     found: list[Path] = []
@@ -28,9 +32,7 @@ def find_fonts(sources: Iterable[Path]) -> list[Path]:
         if not source.is_dir():
             raise GlyphsmithError(f"{source} does not exist. Name a font file or a folder of them.")
         fonts = [
-            path
-            for path in sorted(source.rglob("*"))
-            if path.suffix.lower() in SUFFIXES and not path.name.startswith(".") and path.is_file()
+            path for path in sorted(source.rglob("*")) if is_font_name(path) and path.is_file()
         ]
         if not fonts:
             raise GlyphsmithError(f"{source} holds no fonts. Add {', '.join(SUFFIXES)} files.")
@@ -55,12 +57,12 @@ def described_faces(path: Path) -> Iterator[tuple[Face, dict[str, str]]]:
                 "family": names.getBestFamilyName() or path.stem,
                 "style": (face.freetype.style_name or b"").decode(errors="replace"),
                 "copyright": names.getDebugName(_COPYRIGHT) or "",
-                "licence": _licence_beside(path) or licence or "unknown",
+                "licence": licence_beside(path) or licence or "unknown",
             },
         )
 
 
-def _licence_beside(font: Path) -> str:
+def licence_beside(font: Path) -> str:
     """The text of a licence file in the font's folder."""
     for path in sorted(font.parent.iterdir()):
         if path.stem.upper() in ("OFL", "LICENSE", "LICENCE") and path.is_file():

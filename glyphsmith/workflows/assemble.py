@@ -1,5 +1,6 @@
 """A folder of glyph bitmaps to a font of just those glyphs."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from glyphsmith.charsets import is_wide
@@ -8,21 +9,26 @@ from glyphsmith.files import StrPath
 from glyphsmith.fit.measure import slope
 from glyphsmith.frame import IDEOGRAPH_TOP_UNITS, UNITS_PER_EM, Placement
 from glyphsmith.gan.inference import Enlarger, on_all_cores
-from glyphsmith.glyph import Glyph, Outline
-from glyphsmith.opentype.builder import FontInfo
-from glyphsmith.opentype.spacing import Spacing
+from glyphsmith.glyph import Outline
+from glyphsmith.lettering.repertoire import Repertoire
+from glyphsmith.lettering.spacing import Spacing
+from glyphsmith.lettering.typeface import Typeface
+from glyphsmith.opentype.builder import Builder
 from glyphsmith.progress import Progress, silent
 from glyphsmith.samples.drawing import fine_edge
 from glyphsmith.samples.folder import glyph_images
 from glyphsmith.samples.ink import InkReader
-from glyphsmith.workflows.finish import Destination, FontResult, blank_glyphs, tracer_named
+from glyphsmith.workflows.destination import Destination, Outputs
+from glyphsmith.workflows.finish import FontResult, tracer_named, written
+from glyphsmith.workflows.given import Given
 
 
 def assemble(
     images: StrPath,
-    output: StrPath | None = None,
+    output: Outputs = None,
     *,
     name: str | None = None,
+    style_name: str | None = None,
     tracer: str = "glyphsmith",
     progress: Progress = silent,
 ) -> FontResult:
@@ -32,7 +38,7 @@ def assemble(
     keep their place in the square; the rest are spaced by their shapes. Blank images are left out.
     """
     paths, ignored = glyph_images(Path(images))
-    destination = Destination.checked(Path(images), output, name)
+    destination = Destination.checked(Path(images), output, name, style_name)
     read_ink, enlarger, trace = InkReader(paths), Enlarger(), tracer_named(tracer)
 
     def traced(path: Path) -> Outline:
@@ -58,18 +64,13 @@ def assemble(
 
     letters = {char: outline.flattened() for char, outline in outlines.items() if not is_wide(char)}
     spacing = Spacing.of(letters, slope(letters) if letters else 0.0)
-    glyphs = {
-        char: Glyph(outline, UNITS_PER_EM) if is_wide(char) else spacing.spaced(char, outline)
-        for char, outline in outlines.items()
-    } | blank_glyphs("\u3000" if len(letters) < len(outlines) else "", spacing)
-    drawn = "".join(outlines)
-    destination.write(glyphs, FontInfo(destination.names, spacing), drawn, "")
-    missing = "".join(char for char in paths if char not in outlines)
-    return FontResult(
-        destination.font,
-        destination.specimen,
-        "".join(sorted(glyphs)),
-        drawn,
-        tuple(ignored),
-        missing,
+    glyphs = dict(Given(outlines).own_glyphs(spacing))
+    blanks = " \u00a0" + "\u3000" * (len(letters) < len(outlines))
+    glyphs |= Repertoire(glyphs, spacing).built(blanks, {})
+    builder = Builder(Typeface.of(glyphs, spacing), destination.names)
+    return replace(
+        written(builder, destination, "".join(outlines), ""),
+        drawn="".join(outlines),
+        ignored=tuple(ignored),
+        missing="".join(char for char in paths if char not in outlines),
     )

@@ -1,21 +1,20 @@
-"""The last stages, which make-font and assemble share: from outlines to the written files."""
+"""The last stage, which make-font and assemble share: from a typeface to the written files."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 
-from glyphsmith.charsets import is_wide
 from glyphsmith.errors import GlyphsmithError
-from glyphsmith.files import StrPath, check_writable, write_files
-from glyphsmith.frame import UNITS_PER_EM
-from glyphsmith.glyph import Glyph, Outline
-from glyphsmith.opentype.builder import FontInfo, build_font
-from glyphsmith.opentype.names import Names
-from glyphsmith.opentype.spacing import Spacing
+from glyphsmith.files import Content, write_files
+from glyphsmith.glyph import Outline
+from glyphsmith.opentype.builder import Builder
+from glyphsmith.opentype.formats import Formats
+from glyphsmith.opentype.licence import licence_file
 from glyphsmith.proof.sheet import png
 from glyphsmith.proof.specimen import specimen
 from glyphsmith.shape import Shape
+from glyphsmith.workflows.destination import Destination
 
 Tracer = Callable[[Shape, float], Outline]
 """Takes a shape in font units, and how large a detail may have been blurred out of it."""
@@ -24,12 +23,16 @@ _TRACERS = {"glyphsmith": "trace", "potrace": "potrace"}
 
 @dataclass(frozen=True)
 class FontResult:
-    font: Path
+    fonts: tuple[Path, ...]
     specimen: Path
+    licences: tuple[Path, ...]
+    family: str
     characters: str
     """All that the font maps."""
-    drawn: str
+    drawn: str = ""
     """Those that are the user's own drawings."""
+    kept: str = ""
+    """Those that the extended font had already."""
     ignored: tuple[Path, ...] = ()
     """Images whose names say no character."""
     missing: str = ""
@@ -39,31 +42,47 @@ class FontResult:
     content_faces: tuple[str, ...] = ()
     effects: tuple[str, ...] = ()
     """Those that were found in the samples, such as "pixels" or "outline"."""
+    regions: tuple[str, ...] = ()
+    """The CJK languages. The first gives the default forms of ideographs."""
+    avoided_name: str = ""
+    """A reserved name that the default family name would have used."""
+    shareable: bool = True
+    """False if the extended font states no licence that allows OFL glyphs in it."""
+
+    @property
+    def font(self) -> Path:
+        """The first of `fonts`."""
+        return self.fonts[0]
 
 
-@dataclass(frozen=True)
-class Destination:
-    font: Path
-    specimen: Path
-    names: Names
-
-    @staticmethod
-    def checked(source: Path, output: StrPath | None, name: str | None) -> "Destination":
-        font = Path(f"{source.resolve().name}.otf" if output is None else output)
-        if font.suffix.lower() != ".otf":
-            raise GlyphsmithError(
-                f"Cannot write {font}: the font is CFF OpenType. Give -o a name that ends in .otf."
-            )
-        picture = font.with_name(f"{font.stem}-specimen.png")
-        check_writable(font, picture)
-        return Destination(font, picture, Names.checked(font.stem if name is None else name))
-
-    def write(
-        self, glyphs: Mapping[str, Glyph], info: FontInfo, text: str | None, drawn: Iterable[str]
-    ) -> None:
-        font = build_font(glyphs, info)
-        picture = specimen(font, info.languages, text, drawn)
-        write_files({self.specimen: png(picture), self.font: font})
+def written(
+    builder: Builder, destination: Destination, text: str | None, samples: str
+) -> FontResult:
+    """Write the fonts, their licence, and a specimen that begins with `samples`."""
+    formats, source = Formats(builder), builder.source
+    files: dict[Path, Content] = {
+        path: formats.content(path.suffix.lower()) for path in destination.fonts
+    }
+    picture = specimen(formats.any_compiled(), builder.languages, text, samples)
+    by_folder = {font.absolute().parent: font for font in reversed(destination.fonts)}
+    notices = [*([source.copyright] if source and source.is_open else []), *builder.notices]
+    licences = dict(
+        licence_file(font, list(filter(None, notices)))
+        for font in (by_folder.values() if builder.notices else ())
+    )
+    write_files({destination.specimen: png(picture), **licences, **files})
+    new = set(builder.typeface.characters)
+    return FontResult(
+        destination.fonts,
+        destination.specimen,
+        tuple(licences),
+        builder.names.family,
+        "".join(sorted(new.union(source.name_of if source else ()))),
+        kept="".join(sorted(source.name_of.keys() - new)) if source else "",
+        regions=tuple(language.code for language in builder.languages if language.is_cjk),
+        avoided_name=destination.avoided_name,
+        shareable=not source or source.is_open,
+    )
 
 
 def tracer_named(name: str) -> Tracer:
@@ -71,11 +90,3 @@ def tracer_named(name: str) -> Tracer:
         raise GlyphsmithError(f"Unknown tracer {name!r}. Choose from {', '.join(_TRACERS)}.")
     tracer: Tracer = import_module(f"glyphsmith.outline.{_TRACERS[name]}").trace
     return tracer
-
-
-def blank_glyphs(chars: Iterable[str], spacing: Spacing) -> dict[str, Glyph]:
-    """The given spaces, and the two that every font needs."""
-    return {
-        char: Glyph(Outline(), UNITS_PER_EM if is_wide(char) else spacing.space_units)
-        for char in (" ", "\u00a0", *chars)
-    }

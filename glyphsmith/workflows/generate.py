@@ -1,6 +1,6 @@
 """The middle of make-font: from a fitted style to the outlines of new characters."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -31,6 +31,13 @@ class Restyling(NamedTuple):
     manner: Manner
 
 
+class Form(NamedTuple):
+    key: str
+    """The glyph's, which begins with its character."""
+    region: str
+    """The language whose way of writing it is meant."""
+
+
 @dataclass(frozen=True)
 class Made:
     outline: Outline
@@ -49,14 +56,14 @@ class Maker:
     enlarger: Enlarger
     trace: Tracer
 
-    def make(self, chars: Sequence[str], language_of: Mapping[str, str]) -> dict[str, Made]:
-        contents = [self.face.content(char, language_of.get(char, "")) for char in chars]
+    def make(self, forms: Sequence[Form]) -> dict[str, Made]:
+        contents = [self.face.content(key[0], region) for key, region in forms]
         made = {}
-        for char, content, restyled in zip(chars, contents, self._restyled(contents), strict=True):
+        for form, content, restyled in zip(forms, contents, self._restyled(contents), strict=True):
             shape = (restyled or content.shape).placed(content.to_font)
             if not content.frozen:
-                shape = self.effects.applied(char, shape, content.square)
-            made[char] = Made(self.trace(shape, 0.0), content.square, restyled is None)
+                shape = self.effects.applied(form.key[0], shape, content.square)
+            made[form.key] = Made(self.trace(shape, 0.0), content.square, restyled is None)
         return made
 
     def _restyled(self, contents: list[Content]) -> list[Shape | None]:

@@ -1,0 +1,71 @@
+"""A font as a UFO, for further editing."""
+
+import io
+
+import ufoLib2
+from extractor.formats import opentype as extractor
+from fontTools.ttLib import TTFont
+
+from glyphsmith.lettering.kerning import Group
+from glyphsmith.opentype.builder import Builder
+
+
+def editable(builder: Builder, compiled: bytes) -> ufoLib2.Font:
+    """Kerning and anchors are data, as editors expect. Only substitutions are feature code."""
+    ufo, font = ufoLib2.Font(), TTFont(io.BytesIO(compiled))
+    # The glyphs of a CID-keyed font lost their names when it was compiled.
+    old = builder.source.glyph_order if builder.source else [".notdef"]
+    if "glyf" in font:
+        font.setGlyphOrder([*old, *builder.glyphs])
+    renamed = dict(zip([*old, *builder.glyphs], font.getGlyphOrder(), strict=True))
+    name_of = {key: renamed[name] for key, name in builder.name_of.items()}
+    extractor.extractOpenTypeInfo(font, ufo)
+    extractor.extractOpenTypeGlyphs(font, ufo)
+    extractor.extractGlyphOrder(font, ufo)
+    extractor.extractInstructions(font, ufo)
+    ufo.info.familyName, ufo.info.styleName = builder.names.family, builder.names.style
+    if builder.source:
+        _take_positions(builder.source.opened(), ufo)
+    if "GPOS" in font:
+        del font["GPOS"]
+    ufo.features.text = extractor.extractOpenTypeFeatures(font)
+    for name, glyph in builder.glyphs.items():
+        if glyph.parts:
+            pen = (target := ufo[renamed[name]]).getPen()
+            target.clearContours()
+            target.clearComponents()
+            target.lib.clear()
+            for part, dx, dy in glyph.parts:
+                pen.addComponent(renamed[part], (1, 0, 0, 1, dx, dy))
+    _add_anchors(builder, name_of, ufo)
+    _add_kerning(builder, name_of, ufo)
+    return ufo
+
+
+def _take_positions(font: TTFont, ufo: ufoLib2.Font) -> None:
+    kerning, groups = extractor.extractOpenTypeKerning(font, ufo)
+    ufo.groups.update(groups)
+    ufo.kerning.update(kerning)
+    extractor.extractAnchors(font, ufo)
+
+
+def _add_anchors(builder: Builder, name_of: dict[str, str], ufo: ufoLib2.Font) -> None:
+    for key, anchors in builder.typeface.anchors.items():
+        for name, point in anchors.items():
+            x, y = map(builder.in_units, point)
+            ufo[name_of[key]].appendAnchor({"x": x, "y": y, "name": name})
+
+
+def _add_kerning(builder: Builder, name_of: dict[str, str], ufo: ufoLib2.Font) -> None:
+    def members(group: Group, side: int) -> list[str]:
+        """Existing glyphs may be in groups already, so they are kerned one by one."""
+        new = [name_of[key] for key in group if key in builder.typeface.glyphs]
+        if len(new) > 1:
+            ufo.groups[name := f"public.kern{side}.{new[0]}"] = new
+            new = [name]
+        return new + [name_of[key] for key in group if key not in builder.typeface.glyphs]
+
+    for (firsts, seconds), amount in builder.typeface.kerning.groups.items():
+        for first in members(firsts, 1):
+            for second in members(seconds, 2):
+                ufo.kerning[first, second] = builder.in_units(amount)
