@@ -1,0 +1,101 @@
+"""Extend real Debian fonts, check each result, and picture some: pipelines.extensions [NAME...]
+
+Needs apt, the [test] extra, and fontbakery (see pipelines.checks).
+"""
+
+import io
+import sys
+from pathlib import Path
+
+import numpy as np
+from fontTools.ttLib import TTFont
+from PIL import Image
+
+import glyphsmith
+from glyphsmith.charsets import KANA
+from glyphsmith.language import parse_languages
+from glyphsmith.opentype.opening import static_font
+from glyphsmith.proof.specimen import Paragraph, typeset
+from glyphsmith.raster.face import Face
+from pipelines import WORK, checks, packaged_font
+from pipelines.corpus import unpack
+
+# Package: a file in it. None of these families was trained on or is a content face.
+FONTS = {
+    "fonts-3270": "3270-Regular.ttf",
+    "fonts-adf-accanthis": "AccanthisADFStd-Italic.otf",
+    "fonts-adf-gillius": "GilliusADF-Bold.otf",
+    "fonts-aenigma": "visitor2.ttf",
+    "fonts-averia-serif-gwf": "AveriaSerifGWF-Regular.ttf",
+    "fonts-b612": "B612Mono-Regular.otf",
+    "fonts-cabin": "Cabin-Regular.otf",
+    "fonts-cantarell": "Cantarell-Thin.otf",
+    "fonts-cardo": "Cardo104s.ttf",
+    "fonts-crosextra-caladea": "Caladea-Regular.ttf",
+    "fonts-crosextra-carlito": "Carlito-Regular.ttf",
+    "fonts-dustin": "Domestic_Manners.ttf",
+    "fonts-eurofurence": "eurof55.ttf",
+    "fonts-fanwood": "Fanwood.otf",
+    "fonts-firacode": "FiraCode-Regular.woff2",
+    "fonts-goudybookletter": "GoudyBookletter1911.otf",
+    "fonts-hack": "hack-regular-subset.woff",
+    "fonts-hermit": "Hermit-medium.otf",
+    "fonts-inconsolata": "Inconsolata.otf",
+    "fonts-isabella": "Isabella.ttf",
+    "fonts-karla": "Karla[[]wght].ttf",
+    "fonts-liberation2": "LiberationSerif-Italic.ttf",
+    "fonts-lindenhill": "LindenHill.otf",
+    "fonts-ocr-b": "OCRB.otf",
+    "fonts-okolaks": "okolaksRegular.ttf",
+    "fonts-opendin": "OSP-DIN.ttf",
+    "fonts-opendyslexic": "OpenDyslexic-Regular.otf",
+    "fonts-oxygen": "Oxygen-Sans.ttf",
+    "fonts-prociono": "Prociono.otf",
+    "fonts-quattrocento": "Quattrocento-Regular.otf",
+    "fonts-rufscript": "Rufscript010.ttf",
+    "fonts-sora": "Sora-Regular.otf",
+    "fonts-staypuft": "StayPuft.ttf",
+    "fonts-texgyre": "texgyrebonum-bold.otf",
+    "fonts-tomsontalks": "TomsonTalks.ttf",
+    "ttf-bitstream-vera": "Vera.ttf",
+}
+LANGUAGES = "ru,el,pl,vi,ja"
+SHOWN = "Hamburg Съешь же ещё булок Ελλάδα Łódź Việt あア永国。"
+FOLDER = WORK / "extensions"
+
+
+def problems(source: Path, fonts: tuple[Path, ...]) -> list[str]:
+    """Only those that the source does not have itself."""
+    old = checks.plain_bytes(source)
+    if "fvar" in TTFont(io.BytesIO(old)):
+        old = static_font(source, None, None)[0]
+    plain = FOLDER / f"source.{'otf' if old.startswith(b'OTTO') else 'ttf'}"
+    plain.write_bytes(old)
+    known = {*checks.sanitizer_errors(plain), *checks.fontbakery_failures(plain)}
+    found = []
+    for font in fonts:
+        own = {*checks.sanitizer_errors(font), *checks.fontbakery_failures(font)} - known
+        own |= set(checks.changes(old, font.read_bytes())[:3])
+        found += [f"{font.suffix}: {problem}" for problem in sorted(own)]
+    return found
+
+
+def main() -> None:
+    alphabets = (language for language in parse_languages(LANGUAGES) if not language.is_cjk)
+    text = " ".join([*{c for language in alphabets for c in language.characters}, KANA, SHOWN])
+    rows = []
+    for package, file in FONTS.items():
+        if sys.argv[1:] and not any(name in package for name in sys.argv[1:]):
+            continue
+        unpack(package)
+        source, stem = packaged_font(file), package.partition("-")[2]
+        outputs = [FOLDER / f"{stem}.{suffix}" for suffix in ("ttf", "otf")]
+        result = glyphsmith.make_font(source, LANGUAGES, outputs, text=text, name="Trial")
+        added = len(result.characters) - len(result.kept)
+        print(f"{source.name}: {added} added.", *problems(source, result.fonts), sep="\n  ", flush=True)
+        rows.append(typeset(Face(result.font.read_bytes()), [Paragraph(SHOWN, 48)], 1700))
+    Image.fromarray(np.vstack([np.asarray(row)[15:-15] for row in rows])).save(FOLDER / "all.png")
+
+
+if __name__ == "__main__":
+    main()
