@@ -16,6 +16,7 @@ from gfmetadata import LanguageProto, text_format
 from glyphsmith.charsets import (
     ASCII,
     NATIONAL_SETS,
+    RUSSIAN,
     SHARED_PUNCTUATION,
     span,
     split_names,
@@ -25,7 +26,9 @@ from glyphsmith.errors import GlyphsmithError
 
 _ALPHABETS = ("Latn", "Cyrl", "Grek")
 _REGIONS = {"zh_Hans": "zh", "zh_Hant": "zh-Hant", "ja_Jpan": "ja", "ko_Kore": "ko"}
-_SCRIPT_EXTRAS = {"Cyrl": "«»„‚№§°"}
+_WESTERN = "".join(filter(str.isalpha, span(0xC0, 0xFF)))
+"""Names bring these into any text, and without them fontconfig doubts that a font has English."""
+_SCRIPT_EXTRAS = {"Cyrl": RUSSIAN + "«»„‚№§°"}
 _LANGUAGE_EXTRAS = {"ru_Cyrl": "₽", "uk_Cyrl": "₴", "vi_Latn": "₫", "el_Grek": "€\u037e\u0387"}
 _REMEDY = "`glyphsmith languages` lists the codes, as in --langs zh,ru."
 
@@ -48,7 +51,7 @@ class Language:
 
     @cached_property
     def characters(self) -> frozenset[str]:
-        listed = ASCII + SHARED_PUNCTUATION + self.letters + self._others
+        listed = ASCII + _WESTERN + SHARED_PUNCTUATION + self.letters + self._others
         return with_both_cases(listed + (NATIONAL_SETS[self.code]() if self.is_cjk else ""))
 
 
@@ -78,6 +81,8 @@ def _usual_key(tag: str) -> str | None:
         likely = given.prefer_macrolanguage().maximize()
     except ValueError:
         return None
+    if not given.language:
+        return None
     spelt = re.split("[-_.]", tag)[0]
     keys = [f"{code}_{likely.script}" for code in (spelt, likely.language)]
     if not given.script:
@@ -99,6 +104,8 @@ def _language(key: str) -> Language | str:
     if not exemplars.base:
         return "its letters are not on record"
     others = _listed(f"{exemplars.marks} {exemplars.punctuation} {exemplars.numerals}")
+    if record.script in ("Latn", "Cyrl"):  # the letters of loanwords. Greek lists its ancient ones.
+        others += "".join(filter(str.isalpha, _listed(exemplars.auxiliary)))
     others += _SCRIPT_EXTRAS.get(record.script, "") + _LANGUAGE_EXTRAS.get(key, "")
     bare = record.language
     code = _REGIONS.get(key) or (bare if _usual_key(bare) == key else key.replace("_", "-"))

@@ -1,5 +1,6 @@
 """Independent checks on finished fonts, for the tests and for pipelines.extensions."""
 
+import html
 import io
 import json
 import os
@@ -7,13 +8,17 @@ import shutil
 import string
 import subprocess
 import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import ots
+import shaperglot
 import uharfbuzz
 from fontTools.pens.recordingPen import DecomposingRecordingPen
 from fontTools.ttLib import TTFont, woff2
+from playwright.sync_api import Page, sync_playwright
 
 _LINE_METRICS = {
     "hhea": ("ascent", "descent", "lineGap"),
@@ -31,23 +36,78 @@ def plain_bytes(path: Path) -> bytes:
     return plain.getvalue()
 
 
-def sanitizer_errors(path: Path) -> list[str]:
+def sanitizer_messages(path: Path) -> list[str]:
     with tempfile.TemporaryDirectory() as scratch:
         run = ots.sanitize(str(path), f"{scratch}/out", capture_output=True, text=True)
-    return [line for line in run.stderr.splitlines() if not line.startswith("WARNING")]
+    return [*run.stderr.splitlines(), *["ERROR: refused"] * bool(run.returncode)]
 
 
-def fontbakery() -> str | None:
-    """It pins old libraries, so it lives in a venv of its own. FONTBAKERY names its command."""
-    return os.environ.get("FONTBAKERY") or shutil.which("fontbakery")
+def program(name: str) -> str | None:
+    """A variable such as FONTBAKERY or CHROMIUM names one that is not on the path."""
+    return os.environ.get(name.upper()) or shutil.which(name)
 
 
-def fontbakery_failures(path: Path) -> set[str]:
-    """The checks of the universal profile that fail or crash, each with its code."""
+def _output(name: str, *arguments: str | Path) -> str:
+    command = [program(name) or name, *arguments]
+    return subprocess.run(command, capture_output=True, encoding="utf-8").stdout
+
+
+def fontconfig_languages(path: Path) -> set[str]:
+    return set(_output("fc-query", "--format=%{lang}", path).split("|"))
+
+
+def shaperglot_failures(path: Path, language: str) -> list[str]:
+    result = shaperglot.Checker(str(path)).check(shaperglot.Languages()[language])
+    return [failure.message for failure in result.fails]
+
+
+def browser_fonts(font: Path, texts: Mapping[str, str], picture: Path) -> set[str]:
+    """The PostScript names of the fonts that Chromium draws these texts with, by language."""
+    rows = "".join(f"<p lang={code}>{html.escape(text)}</p>" for code, text in texts.items())
+    style = f"@font-face {{font-family: Made; src: url({font.as_uri()})}} p {{font: 40px Made}}"
+    (file := picture.with_suffix(".html")).write_text(
+        f"<meta charset=utf-8><style>{style}</style>{rows}", "utf-8"
+    )
+    with browser_page(file) as page:
+        page.screenshot(path=picture)
+        return fonts_drawing(page, "p")
+
+
+@contextmanager
+def browser_page(file: Path) -> Iterator[Page]:
+    """In headless Chromium, with its fonts loaded."""
+    with sync_playwright() as driver:
+        page = driver.chromium.launch(executable_path=program("chromium")).new_page()
+        page.goto(file.as_uri())
+        page.evaluate("document.fonts.ready")
+        yield page
+
+
+def fonts_drawing(page: Page, selector: str) -> set[str]:
+    """The PostScript names of the fonts that the text of these elements really has."""
+    tools = page.context.new_cdp_session(page)
+    tools.send("DOM.enable")
+    tools.send("CSS.enable")
+    root = tools.send("DOM.getDocument")["root"]["nodeId"]
+    nodes = tools.send("DOM.querySelectorAll", {"nodeId": root, "selector": selector})["nodeIds"]
+    return {
+        font["postScriptName"]
+        for node in nodes
+        for font in tools.send("CSS.getPlatformFontsForNode", {"nodeId": node})["fonts"]
+    }
+
+
+def fontbakery_failures(font: bytes) -> set[str]:
+    """The checks of the universal profile that fail or crash, each with its code.
+
+    fontbakery pins old libraries, so it lives in a venv of its own.
+    """
     with tempfile.TemporaryDirectory() as scratch:
+        # Some checks go by the file's name.
+        path = Path(scratch, "Font.otf" if font.startswith(b"OTTO") else "Font.ttf")
+        path.write_bytes(font)
         report = Path(scratch, "report.json")
-        options = ["--skip-network", "--no-progress", "--json", str(report)]
-        subprocess.run([str(fontbakery()), "check-universal", *options, path], capture_output=True)
+        _output("fontbakery", "check-universal", "--skip-network", "--json", report, path)
         sections = json.loads(report.read_bytes())["sections"]
     return {
         f"{check['key'][1].strip('<>').partition(':')[2]} ({log['message']['code']})"
@@ -58,7 +118,9 @@ def fontbakery_failures(path: Path) -> set[str]:
     }
 
 
-def shaped(font: bytes, text: str, features: Any = None, **properties: str) -> list[tuple[int, ...]]:
+def shaped(
+    font: bytes, text: str, features: Any = None, **properties: str
+) -> list[tuple[int, ...]]:
     """Glyph, advances and offsets, as HarfBuzz gives them for a `language` and `direction`."""
     buffer = uharfbuzz.Buffer()
     buffer.add_str(text)
@@ -87,7 +149,9 @@ def changes(old: bytes, new: bytes) -> list[str]:
     text += " " + " ".join(word for word in _WORDS.split() if set(word) <= held)
     optional = dict.fromkeys(("smcp", "onum", "dlig", "ss01"), True)
     for features, language in ((None, "en"), (optional, "en"), (None, "tr")):
-        if shaped(old, text, features, language=language) != shaped(new, text, features, language=language):
+        if shaped(old, text, features, language=language) != shaped(
+            new, text, features, language=language
+        ):
             found.append(f"shaping in {language}{' with features' * bool(features)}")
     same_kind = ("glyf" in before) == ("glyf" in after)
     old_glyphs, new_glyphs = before.getGlyphSet(), after.getGlyphSet()
@@ -96,12 +160,17 @@ def changes(old: bytes, new: bytes) -> list[str]:
             found.append(f"advance of {a}")
         if same_kind and _drawing(old_glyphs, a) != _drawing(new_glyphs, b):
             found.append(f"outline of {a}")
-        if same_kind and "glyf" in before and before["glyf"][a] != after["glyf"][b]:
+        if same_kind and "glyf" in before and _hints(before, a) != _hints(after, b):
             found.append(f"hints of {a}")
     if same_kind:
         hinting = (tag for tag in ("fpgm", "prep", "cvt ", "gasp") if tag in before)
         found += [tag for tag in hinting if before.reader[tag] != after.reader[tag]]
     return found
+
+
+def _hints(font: TTFont, name: str) -> bytes:
+    program = getattr(font["glyf"][name], "program", None)
+    return program.getBytecode() if program else b""
 
 
 def _drawing(glyphs: Any, name: str) -> list[Any]:

@@ -69,13 +69,12 @@ def problems(source: Path, fonts: tuple[Path, ...]) -> list[str]:
     old = checks.plain_bytes(source)
     if "fvar" in TTFont(io.BytesIO(old)):
         old = static_font(source, None, None)[0]
-    plain = FOLDER / f"source.{'otf' if old.startswith(b'OTTO') else 'ttf'}"
-    plain.write_bytes(old)
-    known = {*checks.sanitizer_errors(plain), *checks.fontbakery_failures(plain)}
+    known = {*checks.sanitizer_messages(source), *checks.fontbakery_failures(old)}
     found = []
     for font in fonts:
-        own = {*checks.sanitizer_errors(font), *checks.fontbakery_failures(font)} - known
-        own |= set(checks.changes(old, font.read_bytes())[:3])
+        new = font.read_bytes()
+        own = {*checks.sanitizer_messages(font), *checks.fontbakery_failures(new)} - known
+        own |= set(checks.changes(old, new)[:3])
         found += [f"{font.suffix}: {problem}" for problem in sorted(own)]
     return found
 
@@ -92,7 +91,12 @@ def main() -> None:
         outputs = [FOLDER / f"{stem}.{suffix}" for suffix in ("ttf", "otf")]
         result = glyphsmith.make_font(source, LANGUAGES, outputs, text=text, name="Trial")
         added = len(result.characters) - len(result.kept)
-        print(f"{source.name}: {added} added.", *problems(source, result.fonts), sep="\n  ", flush=True)
+        print(
+            f"{source.name}: {added} added.",
+            *problems(source, result.fonts),
+            sep="\n  ",
+            flush=True,
+        )
         rows.append(typeset(Face(result.font.read_bytes()), [Paragraph(SHOWN, 48)], 1700))
     Image.fromarray(np.vstack([np.asarray(row)[15:-15] for row in rows])).save(FOLDER / "all.png")
 

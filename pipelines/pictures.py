@@ -35,7 +35,11 @@ def made_from(style: Path, text: str) -> Face:
 
 
 def block(face: Face, lines: Sequence[tuple[str, int]], width_px: int, ink: str) -> np.ndarray:
-    return np.array(ImageOps.colorize(typeset(face, [Paragraph(*line) for line in lines], width_px), ink, "white"))
+    return np.array(
+        ImageOps.colorize(
+            typeset(face, [Paragraph(*line) for line in lines], width_px), ink, "white"
+        )
+    )
 
 
 def save(name: str, blocks: Sequence[np.ndarray]) -> None:

@@ -1,3 +1,4 @@
+import os
 import shutil
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from hypothesis import settings
 import glyphsmith
 import glyphsmith.gan  # before any test module imports torch, as in the product
 from glyphsmith.cli import main
+from pipelines import checks
 from tests.shapes import built_font
 
 EXAMPLES = Path(__file__).parent.parent / "fonts" / "examples"
@@ -15,6 +17,12 @@ SIX = "HRagno"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+
+def needs(program):
+    """Skips where the program is missing, but never in CI."""
+    absent = not checks.program(program) and not os.environ.get("CI")
+    return pytest.mark.skipif(absent, reason=f"{program} is not installed")
 
 
 def copy_style(folder, example="book", chars=SIX):

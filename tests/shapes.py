@@ -3,17 +3,18 @@
 import io
 
 import numpy as np
-import ots
 from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.areaPen import AreaPen
 from fontTools.pens.boundsPen import BoundsPen
-from fontTools.pens.recordingPen import RecordingPen
+from fontTools.pens.recordingPen import DecomposingRecordingPen
 from fontTools.pens.t2CharStringPen import T2CharStringPen
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from fontTools.ttLib import TTFont
 from PIL import Image, ImageDraw, ImageFont
+from skimage import measure
 
 from glyphsmith.shape import Shape
+from pipelines import checks
 
 
 def rectangle(left, bottom, right, top):
@@ -82,7 +83,7 @@ class Inspected:
     """A font file, read with fontTools and Pillow."""
 
     def __init__(self, path):
-        self.path, self.data = path, path.read_bytes()
+        self.path, self.data = path, checks.plain_bytes(path)
         self.font = TTFont(io.BytesIO(self.data))
         self.cmap = {chr(code): name for code, name in self.font.getBestCmap().items()}
         self._glyphs = self.font.getGlyphSet()
@@ -92,13 +93,13 @@ class Inspected:
         return pen
 
     def commands(self, char):
-        return self._drawn(char, RecordingPen()).value
+        return self._drawn(char, DecomposingRecordingPen(self._glyphs)).value
 
     def area(self, char):
-        return self._drawn(char, AreaPen()).value
+        return self._drawn(char, AreaPen(self._glyphs)).value
 
     def bounds(self, char):
-        return self._drawn(char, BoundsPen(None)).bounds
+        return self._drawn(char, BoundsPen(self._glyphs)).bounds
 
     def advance(self, char):
         return self.font["hmtx"][self.cmap[char]][0]
@@ -109,13 +110,26 @@ class Inspected:
         ImageDraw.Draw(image).text((size // 2, 3 * size // 2), char, 255, font, anchor="ls")
         return np.asarray(image) > 127
 
-    def overlap(self, other, char):
-        a, b = self.ink(char), other.ink(char)
+    def holes_and_pieces(self, char):
+        ink = self.ink(char, 400)
+        return measure.label(~ink).max() - 1, measure.label(ink).max()
+
+    def name(self, number):
+        return self.font["name"].getDebugName(number)
+
+    def shaped(self, text, features=None, **properties):
+        return checks.shaped(self.data, text, features, **properties)
+
+    def width(self, text):
+        return sum(advance for _, advance, *_ in self.shaped(text))
+
+    def mark_offset(self, text):
+        _, (*_, dx, dy) = self.shaped(text)
+        return dx, dy
+
+    def overlap(self, other, char, size=200):
+        a, b = self.ink(char, size), other.ink(char, size)
         return (a & b).sum() / (a | b).sum()
 
     def assert_sanitary(self):
-        result = ots.sanitize(
-            str(self.path), str(self.path.with_suffix(".ots")), capture_output=True
-        )
-        self.path.with_suffix(".ots").unlink(missing_ok=True)
-        assert (result.returncode, result.stderr) == (0, b"")
+        assert checks.sanitizer_messages(self.path) == []

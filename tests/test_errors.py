@@ -57,12 +57,12 @@ def test_two_images_of_one_character(refused, style):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        (["--langs", "zh,xx"], "Unknown language 'xx'. Choose from zh, ja, ru"),
-        (["--langs", ","], "No language"),
+        (["--name", "Source Hand", "--text", "永"], "reserves 'Source'"),
+        (["--face", "1"], "is not a font"),
         (["--text", " \n"], "--text holds no characters"),
         (["--text-file", "none.txt"], "Cannot read none.txt"),
         (["--name", " "], "cannot name a font"),
-        (["-o", "font.ttf"], "ends in .otf"),
+        (["-o", "font.eot"], "ends in .otf, .ttf, .woff2, .ufo"),
         (["-o", "style/U+0048.png/font.otf"], "Cannot write style/U+0048.png/font.otf"),
         (["--model", "style"], "model.safetensors does not exist"),
         (["--model", assets.UPSCALER], "holds no generator"),
@@ -103,7 +103,7 @@ def test_a_broken_model(refused, style, tmp_path, kind):
     assert f"model.bin {message}" in refused("make-font", style, "--model", "model.bin")
 
 
-@pytest.mark.parametrize("room", [0, 1])
+@pytest.mark.parametrize("room", [0, 3])
 def test_a_full_disk_spares_the_earlier_font(refused, cli, style, full_disk, room):
     cli("make-font", style, "--text", "永")
     full_disk(room)

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from glyphsmith.charsets import LANGUAGES, is_blank, is_wide, language_characters
+from glyphsmith.charsets import is_blank, is_wide
 from glyphsmith.field import REACH_UNITS, field_of, resized, shape_of
 from glyphsmith.fit import guard, measure
 from glyphsmith.fit.align import agreement, aligned_pair
@@ -13,6 +13,7 @@ from glyphsmith.fit.match import fit_strokes
 from glyphsmith.fit.operators import Pen, redrawn
 from glyphsmith.fit.profile import profile_of
 from glyphsmith.frame import BOTTOM_UNITS, SIDE_UNITS, TOP_UNITS, Box, enclose
+from glyphsmith.language import parse_languages
 from glyphsmith.plane import ring_turns
 from tests.shapes import circle, rectangle, shape
 
@@ -81,8 +82,12 @@ def test_alignment_removes_layout_and_tells_unrelated_glyphs():
 
 @pytest.mark.parametrize("name", [name for name, face in FACES.items() if face.is_cjk])
 def test_every_cjk_face_serves_every_language(name):
-    wanted = set().union(*map(language_characters, LANGUAGES))
-    wanted = {char for char in wanted if not is_blank(char)}
+    wanted = {
+        char
+        for language in parse_languages("zh,zh-Hant,ja,ko,ru")
+        for char in language.characters
+        if not is_blank(char)
+    }
     assert [c for c in wanted if is_wide(c) and c not in FACES[name]] == []
     assert [c for c in wanted if not any(c in face for face in FACES.values())] == []
 

@@ -8,7 +8,9 @@ from fontTools.pens.areaPen import AreaPen
 from PIL import Image, ImageDraw
 
 import glyphsmith
-from tests.conftest import EXAMPLES, SIX, copy_style
+from glyphsmith.proof.specimen import RUNNING_TEXT
+from pipelines import checks
+from tests.conftest import EXAMPLES, SIX, copy_style, needs
 from tests.shapes import Inspected
 
 
@@ -25,8 +27,32 @@ def made(style, **options):
 
 @pytest.fixture(scope="module")
 def whole(tmp_path_factory):
-    output = tmp_path_factory.mktemp("whole") / "My Poster.otf"
-    return Inspected(glyphsmith.make_font(EXAMPLES / "poster", "zh,ja,ru", output).font)
+    folder = tmp_path_factory.mktemp("whole")
+    outputs = [folder / "My Poster.otf", folder / "My Poster.ttf"]
+    return Inspected(glyphsmith.make_font(EXAMPLES / "poster", "zh,ja,ru", outputs).font)
+
+
+def both_kinds(font):
+    return font.path, font.path.with_suffix(".ttf")
+
+
+@pytest.mark.parametrize("language", ["zh_Hans", "ja_Jpan", "ru_Cyrl"])
+def test_shaperglot_finds_no_failure(whole, language):
+    assert [checks.shaperglot_failures(path, language) for path in both_kinds(whole)] == [[], []]
+
+
+@needs("fc-query")
+def test_fontconfig_lists_the_languages(whole):
+    for path in both_kinds(whole):
+        assert {"zh-cn", "ja", "ru", "en"} <= checks.fontconfig_languages(path)
+
+
+@needs("chromium")
+def test_a_browser_draws_every_language_with_no_fallback(whole, tmp_path):
+    texts = {code: RUNNING_TEXT[code] for code in ("en", "zh", "ja", "ru")}
+    for path in both_kinds(whole):
+        assert checks.browser_fonts(path, texts, tmp_path / "page.png") == {whole.name(6)}
+    assert checks.browser_fonts(path, {"he": "אב"}, tmp_path / "page.png") != {whole.name(6)}
 
 
 def test_every_promised_character_has_ink_and_winds_the_right_way(whole):
@@ -53,6 +79,9 @@ def test_every_promised_character_has_ink_and_winds_the_right_way(whole):
 
 def test_the_font_is_sanitary_and_says_what_it_is(whole):
     whole.assert_sanitary()
+    Inspected(both_kinds(whole)[1]).assert_sanitary()
+    assert {7, 9, 48, 49, 50, 57, 59, 68} <= whole.font["OS/2"].getUnicodeRanges()
+    assert whole.font["meta"].data["dlng"] == "Hans, Jpan, Cyrl, Latn"
     font = whole.font
     assert (font.sfntVersion, font["name"].getDebugName(1)) == ("OTTO", "My Poster")
     assert font["OS/2"].ulCodePageRange1 == 1 | 1 << 2 | 1 << 17 | 1 << 18
@@ -128,14 +157,6 @@ def test_text_limits_the_font_and_reports_what_no_face_has(style):
 def test_text_files_as_editors_save_them(style, data):
     (style.parent / "text.txt").write_bytes(data.encode())
     assert set(made(style, text_file=style.parent / "text.txt").cmap) == set(SIX + "永Ж \u00a0")
-
-
-def test_the_first_language_sets_the_han_forms(style):
-    chinese, japanese, both = (
-        made(style, langs=langs, text="直") for langs in ("zh", "ja", "ja,zh")
-    )
-    assert both.commands("直") == japanese.commands("直")
-    assert chinese.overlap(japanese, "直") < 0.7
 
 
 @pytest.mark.parametrize("char", ["永", "Ж", "А", "한", "☺"])

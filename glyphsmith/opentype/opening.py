@@ -27,7 +27,9 @@ def static_font(path: Path, face: str | int | None, instance: str | None) -> tup
         raise ValueError("it has no outlines")
     if "fvar" in font:
         location, style = _instance(path, font, instance, style)
-        font = instancer.instantiateVariableFont(font, location, inplace=True, downgradeCFF2=True)
+        font = instancer.instantiateVariableFont(
+            font, location, inplace=True, downgradeCFF2="CFF2" in font
+        )
         if "STAT" in font:
             del font["STAT"]
     elif instance is not None:

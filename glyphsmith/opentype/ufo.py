@@ -1,6 +1,7 @@
 """A font as a UFO, for further editing."""
 
 import io
+import re
 
 import ufoLib2
 from extractor.formats import opentype as extractor
@@ -8,6 +9,9 @@ from fontTools.ttLib import TTFont
 
 from glyphsmith.lettering.kerning import Group
 from glyphsmith.opentype.builder import Builder
+
+_EMPTY_CLASSES = re.compile(r"table GDEF \{.*?\} GDEF;\s*", re.DOTALL)
+"""The extractor always writes these, and they would tell a compiler that no glyph is a mark."""
 
 
 def editable(builder: Builder, compiled: bytes) -> ufoLib2.Font:
@@ -22,19 +26,17 @@ def editable(builder: Builder, compiled: bytes) -> ufoLib2.Font:
     extractor.extractOpenTypeInfo(font, ufo)
     extractor.extractOpenTypeGlyphs(font, ufo)
     extractor.extractGlyphOrder(font, ufo)
-    extractor.extractInstructions(font, ufo)
     ufo.info.familyName, ufo.info.styleName = builder.names.family, builder.names.style
     if builder.source:
         _take_positions(builder.source.opened(), ufo)
-    if "GPOS" in font:
-        del font["GPOS"]
-    ufo.features.text = extractor.extractOpenTypeFeatures(font)
+    for tag in {"GPOS", "GDEF"} & set(font.keys()):  # compilers make these from the data
+        del font[tag]
+    ufo.features.text = _EMPTY_CLASSES.sub("", extractor.extractOpenTypeFeatures(font))
     for name, glyph in builder.glyphs.items():
         if glyph.parts:
             pen = (target := ufo[renamed[name]]).getPen()
             target.clearContours()
             target.clearComponents()
-            target.lib.clear()
             for part, dx, dy in glyph.parts:
                 pen.addComponent(renamed[part], (1, 0, 0, 1, dx, dy))
     _add_anchors(builder, name_of, ufo)
