@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from glyphsmith.workflows.evaluate import Evaluation, evaluate
     from glyphsmith.workflows.finish import FontResult
     from glyphsmith.workflows.make_font import make_font
+    from glyphsmith.workflows.template import TemplateResult, template
     from glyphsmith.workflows.train import TrainResult, train
 
 __all__ = [
@@ -20,12 +21,14 @@ __all__ = [
     "FontResult",
     "GlyphsmithError",
     "Language",
+    "TemplateResult",
     "TrainResult",
     "assemble",
     "build_dataset",
     "evaluate",
     "languages",
     "make_font",
+    "template",
     "train",
 ]
 _MODULES = {
@@ -33,6 +36,7 @@ _MODULES = {
     "Evaluation": "workflows.evaluate",
     "FontResult": "workflows.finish",
     "Language": "language",
+    "TemplateResult": "workflows.template",
     "TrainResult": "workflows.train",
     "languages": "language",
 }

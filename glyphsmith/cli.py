@@ -158,6 +158,19 @@ def make_font(**options: Any) -> None:
 
 
 @main.command()
+@click.option("-o", "--output", type=_PATH, default="sheet.pdf", help="The PDF to write.")
+@click.option("--text", help="The characters to have a box for.  [default: all of ASCII]")
+@click.option("--text-file", type=_PATH, help="The same, from a UTF-8 file.")
+@click.option("--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4")
+def template(**options: Any) -> None:
+    """Make a sheet to print and write on. make-font reads photos and scans of it."""
+    with _working() as progress:
+        result = glyphsmith.template(**options, progress=progress)
+    pages = f"{len(result.pages)} pages" if result.pages[1:] else "1 page"
+    click.echo(f"Wrote {result.path}: {pages}. Fill it in, and give make-font a photo of each.")
+
+
+@main.command()
 def languages() -> None:
     """List the languages that --langs takes, and how many characters each needs."""
     for language in glyphsmith.languages():

@@ -5,7 +5,8 @@ import pytest
 from PIL import Image, ImageOps
 
 import glyphsmith
-from glyphsmith.samples.folder import character_named, glyph_images
+from glyphsmith.samples.folder import glyph_images
+from glyphsmith.samples.names import character_named
 from tests.conftest import copy_style
 from tests.shapes import Inspected
 

@@ -19,16 +19,19 @@ _LEAST_GROUP = 3
 _TYPESET_SPREAD, _HANDWRITTEN_SPREAD = 0.17, 0.3
 _BOUNCE_UNITS = 65.0
 """Letters that stray further than this from one line were not drawn on one."""
+_KEPT_BOUNCE_UNITS, _KEPT_HEIGHT_UNITS = 20.0, 150.0
 
 
 @dataclass(frozen=True)
 class Drawing:
     char: str
     shape: Shape
-    """In pixels from the lower left of the canvas."""
-    canvas_height_px: int
+    """From the lower left of the canvas."""
+    canvas_height_px: float
     usual: Box
     """Where the character lies in a plain font."""
+    guide: Placement | None = None
+    """What the guides say, if it was written on the sheet."""
 
     @property
     def is_gauge(self) -> bool:
@@ -68,8 +71,13 @@ def placements(drawings: list[Drawing]) -> dict[str, Placement]:
     for wide in (False, True):
         kind = [drawing for drawing in drawings if is_wide(drawing.char) == wide]
         x_ratio = 1.0
-        for height in sorted({drawing.canvas_height_px for drawing in kind}):
-            group = [drawing for drawing in kind if drawing.canvas_height_px == height]
+        if guide := next((drawing.guide for drawing in kind if drawing.guide), None):
+            ruled = [drawing for drawing in kind if drawing.guide]
+            size = _common_size(ruled) or _Size(guide.scale, 1.0, 0.0)
+            placed |= _on_guides(ruled, size, guide, wide)
+            kind, x_ratio = [drawing for drawing in kind if not drawing.guide], size.x_ratio
+        for height in sorted({round(drawing.canvas_height_px) for drawing in kind}):
+            group = [drawing for drawing in kind if round(drawing.canvas_height_px) == height]
             size = _common_size(group)
             if size and size.spread < _HANDWRITTEN_SPREAD and not _fill_their_canvas(group):
                 placed |= _on_shared_canvas(group, size, wide)
@@ -107,16 +115,35 @@ def _fill_their_canvas(group: list[Drawing]) -> bool:
     return False
 
 
+def _shifts(group: list[Drawing], scale: float, wide: bool) -> list[float]:
+    """Where the baseline is, according to each drawing that shows it."""
+    gauges = [drawing for drawing in group if drawing.is_gauge]
+    if wide:
+        return [d.usual.centre_y - d.shape.box.centre_y * scale for d in gauges]
+    standing = (d for d in gauges if d.usual.bottom > _DESCENDER_UNITS and d.char != "f")
+    return [d.usual.bottom - d.shape.box.bottom * scale for d in standing]
+
+
+def _on_guides(
+    group: list[Drawing], size: _Size, guide: Placement, wide: bool
+) -> dict[str, Placement]:
+    """Handwriting keeps its sizes, and a little bounce. What missed the line is put on it."""
+    shifts = _shifts(group, size.scale, wide)
+    dy = float(np.median(shifts or [guide.dy * size.scale / guide.scale]))
+    placed = {}
+    for drawing in group:
+        stood = _stood(drawing, size.scale, size.x_ratio)
+        firm = wide or _shifts([drawing], size.scale, wide)
+        leeway = _KEPT_BOUNCE_UNITS if firm else _KEPT_HEIGHT_UNITS
+        placed[drawing.char] = stood._replace(dy=np.clip(dy, stood.dy - leeway, stood.dy + leeway))
+    return placed
+
+
 def _on_shared_canvas(group: list[Drawing], size: _Size, wide: bool) -> dict[str, Placement]:
     scale = size.scale
     # A drawing that was added later may share the canvas and nothing else.
     group = [d for d in group if abs(np.log(d.own_scale / scale)) < (0.75 if d.is_gauge else 1.1)]
-    gauges = [drawing for drawing in group if drawing.is_gauge]
-    if wide:
-        shifts = [d.usual.centre_y - d.shape.box.centre_y * scale for d in gauges]
-    else:
-        standing = (d for d in gauges if d.usual.bottom > _DESCENDER_UNITS and d.char != "f")
-        shifts = [d.usual.bottom - d.shape.box.bottom * scale for d in standing]
+    shifts = _shifts(group, scale, wide)
     dy = float(np.median(shifts or [0]))
     off_centre = [abs(d.shape.box.centre_y / d.canvas_height_px - 0.5) for d in group]
     on_a_line = bool(

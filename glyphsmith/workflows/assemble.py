@@ -15,9 +15,10 @@ from glyphsmith.lettering.spacing import Spacing
 from glyphsmith.lettering.typeface import Typeface
 from glyphsmith.opentype.builder import Builder
 from glyphsmith.progress import Progress, silent
-from glyphsmith.samples.drawing import fine_edge
+from glyphsmith.samples.drawing import Patch
 from glyphsmith.samples.folder import glyph_images
-from glyphsmith.samples.ink import InkReader
+from glyphsmith.samples.names import NAMING
+from glyphsmith.samples.reading import named_patches
 from glyphsmith.workflows.destination import Destination, Outputs
 from glyphsmith.workflows.finish import FontResult, tracer_named, written
 from glyphsmith.workflows.given import Given
@@ -37,24 +38,32 @@ def assemble(
     An image is one em high, with the baseline 88% down. Ideographs and other full-width characters
     keep their place in the square; the rest are spaced by their shapes. Blank images are left out.
     """
-    paths, ignored = glyph_images(Path(images))
-    destination = Destination.checked(Path(images), output, name, style_name)
-    read_ink, enlarger, trace = InkReader(paths), Enlarger(), tracer_named(tracer)
-
-    def traced(path: Path) -> Outline:
-        ink = read_ink(path)
-        if ink.max() < 0.5:
-            return Outline()
-        scale = UNITS_PER_EM / len(ink)
-        placement = Placement(
-            scale, (UNITS_PER_EM - ink.shape[1] * scale) / 2, IDEOGRAPH_TOP_UNITS - UNITS_PER_EM
+    listing = glyph_images(Path(images))
+    if not (paths := listing.named):
+        raise GlyphsmithError(
+            f"{images} holds no image named for a character "
+            f"(found {listing.unnamed[0].path.name}). {NAMING}"
         )
-        return trace(*fine_edge(ink, placement, enlarger.plain))
+    destination = Destination.checked(Path(images), output, name, style_name)
+    enlarger, trace = Enlarger(), tracer_named(tracer)
 
-    outlines = {}
+    def traced(patch: Patch | None) -> Outline:
+        if not patch:
+            return Outline()
+        width, height = patch.canvas_size
+        scale = UNITS_PER_EM / height
+        placement = Placement(
+            scale, (UNITS_PER_EM - width * scale) / 2, IDEOGRAPH_TOP_UNITS - UNITS_PER_EM
+        )
+        return trace(*patch.fine_edge(placement, enlarger.plain))
+
+    patches, outlines = [], {}
     with on_all_cores() as parallel_map:
+        for patch in named_patches(listing, parallel_map):
+            patches.append(patch)
+            progress("Reading the images", len(patches), len(paths))
         for done, (char, outline) in enumerate(
-            zip(paths, parallel_map(traced, paths.values()), strict=True), 1
+            zip(paths, parallel_map(traced, patches), strict=True), 1
         ):
             progress("Tracing glyphs", done, len(paths))
             if outline:
@@ -71,6 +80,6 @@ def assemble(
     return replace(
         written(builder, destination, "".join(outlines), ""),
         drawn="".join(outlines),
-        ignored=tuple(ignored),
+        ignored=tuple(file.path for file in listing.unnamed),
         missing="".join(char for char in paths if char not in outlines),
     )

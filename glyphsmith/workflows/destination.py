@@ -41,7 +41,7 @@ class Destination:
                 family = f"{origin.family} Plus"
                 stem = re.sub(r"\W", "", family) + ending
             else:
-                family = origin.resolve().name
+                family = origin.stem if origin.is_file() else origin.resolve().name
                 stem = family + (ending if style_name else "")
             fonts = [Path(f"{stem}.otf"), Path(f"{stem}.ttf")]
         for font in fonts:
@@ -55,6 +55,10 @@ class Destination:
         check_writable(*fonts, picture)
         names = Names(checked_name(family if name is None else name, "--name"), style)
         return Destination(tuple(fonts), picture, names, name is not None)
+
+    @property
+    def overlay(self) -> Path:
+        return self.fonts[0].with_name(f"{self.fonts[0].stem}-overlay.png")
 
     def avoiding(self, reserved: Collection[str]) -> "Destination":
         """A chosen name that is reserved is refused. A default one gives way to a neutral one."""

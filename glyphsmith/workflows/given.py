@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from glyphsmith.charsets import is_box_drawing, is_mark, is_wide
-from glyphsmith.errors import GlyphsmithError
 from glyphsmith.fit.library import plain_shape
 from glyphsmith.fit.match import Adjustments
 from glyphsmith.fit.profile import cap_scale
@@ -19,13 +19,24 @@ from glyphsmith.lettering.anchors import as_mark
 from glyphsmith.lettering.repertoire import capitals_scale
 from glyphsmith.lettering.spacing import Spacing
 from glyphsmith.opentype.source import SourceFont
-from glyphsmith.samples.drawing import fine_edge, rough_edge
-from glyphsmith.samples.ink import InkReader
+from glyphsmith.progress import Progress
+from glyphsmith.samples.folder import Listing
 from glyphsmith.samples.placement import Drawing, placements, usual_box
+from glyphsmith.samples.reading import Sample, blank, read_samples
 from glyphsmith.shape import Shape
 from glyphsmith.workflows.finish import Tracer
 
 _SMALLEST_SQUARE_SCALE = 0.85
+_WEIGHT_LEEWAY = 0.4
+
+
+class Reference(NamedTuple):
+    """A glyph from an image whose name says no character. It shows the style, and is not kept."""
+
+    path: Path
+    char: str
+    """What it seems to be."""
+    outline: Outline
 
 
 @dataclass(frozen=True)
@@ -37,6 +48,15 @@ class Given:
     source: SourceFont | None = None
     letter_scale: float = 1.0
     square_scale: float = 1.0
+    origins: Mapping[str, Path] = field(default_factory=dict)
+    """The image or sheet that each drawing came from."""
+    references: tuple[Reference, ...] = ()
+    unnamed: tuple[Path, ...] = ()
+    """Images whose names say no character, and which are therefore not in the font."""
+    unused: tuple[Path, ...] = ()
+    """Those of them that gave no reference either."""
+    notes: tuple[str, ...] = ()
+    """Whatever else the user must be told, in whole sentences."""
 
     @staticmethod
     def in_font(source: SourceFont) -> "Given":
@@ -49,29 +69,53 @@ class Given:
 
     @staticmethod
     def in_images(
-        images: Mapping[str, Path], enlarger: Enlarger, trace: Tracer, parallel_map: ParallelMap
+        listing: Listing,
+        overlay: Path,
+        enlarger: Enlarger,
+        trace: Tracer,
+        parallel_map: ParallelMap,
+        progress: Progress,
     ) -> "Given":
-        read_ink = InkReader(images)
+        """`overlay` is where a picture goes of a sheet that cannot be read."""
 
-        def measured(char: str) -> Drawing:
-            ink = read_ink(images[char])
-            if not (edge := rough_edge(ink)):
-                raise _blank(images[char])
-            return Drawing(char, edge, len(ink), usual_box(char, plain_shape(char)))
+        def traced(samples: Mapping[str, Sample]) -> dict[str, Outline]:
+            def measured(char: str) -> Drawing:
+                _, patch, guide = samples[char]
+                usual = usual_box(char, plain_shape(char))
+                return Drawing(char, patch.rough_edge(), patch.canvas_size[1], usual, guide)
 
-        def traced(char: str) -> Outline:
-            # Each image is read again, so that a large folder is never all in memory.
-            edge = fine_edge(read_ink(images[char]), placed[char], enlarger.plain)
-            if not (outline := trace(*edge)):
-                raise _blank(images[char])
-            return outline
+            def outline(char: str) -> Outline:
+                return trace(*samples[char].patch.fine_edge(placed[char], enlarger.plain))
 
-        placed = placements(list(parallel_map(measured, images)))
-        return Given(dict(zip(images, parallel_map(traced, images), strict=True)))
+            placed = placements(list(parallel_map(measured, samples)))
+            outlines = {}
+            for char, done in zip(samples, parallel_map(outline, samples), strict=True):
+                outlines[char] = done
+                progress("Tracing the samples", len(outlines), len(samples))
+            return outlines
+
+        found = read_samples(listing, overlay, parallel_map, progress)
+        drawn = traced(found.drawn)
+        if empty := [char for char, outline in drawn.items() if not outline]:
+            raise blank(found.drawn[empty[0]].path)
+        references = tuple(
+            Reference(found.references[char].path, char, outline)
+            for char, outline in _akin(traced(found.references), drawn).items()
+        )
+        used = {reference.path for reference in references}
+        return Given(
+            drawn,
+            origins={char: sample.path for char, sample in found.drawn.items()},
+            references=references,
+            unnamed=tuple(found.unnamed),
+            unused=tuple(path for path in found.unnamed if path not in used),
+            notes=tuple(found.notes),
+        )
 
     def samples(self) -> dict[str, Shape]:
         """At the size that glyphs are made at."""
-        shapes = {char: outline.flattened() for char, outline in self.outlines.items()}
+        outlines = {**self.outlines, **{found.char: found.outline for found in self.references}}
+        shapes = {char: outline.flattened() for char, outline in outlines.items()}
         if capitals_scale(self.outlines):
             shapes = {char: shape for char, shape in shapes.items() if not char.islower()}
         if not (source := self.source):
@@ -114,7 +158,14 @@ class Given:
         return Glyph(made, spacing.square_units)
 
 
-def _blank(image: Path) -> GlyphsmithError:
-    return GlyphsmithError(
-        f"{image} shows no glyph. Draw it with more contrast, or remove the file."
-    )
+def _akin(guessed: Mapping[str, Outline], drawn: Mapping[str, Outline]) -> dict[str, Outline]:
+    """Without those of another weight than the rest: a logo, say, or a letter guessed wrongly."""
+
+    def weights(outlines: Mapping[str, Outline]) -> dict[str, float]:
+        shapes = {char: outline.flattened() for char, outline in outlines.items() if outline}
+        return {char: np.log(s.areas.sum() / s.lengths.sum()) for char, s in shapes.items()}
+
+    if not (own := weights(guessed)):
+        return {}
+    usual = np.percentile(list((weights(drawn) or own).values()), 50, method="lower")
+    return {char: guessed[char] for char in own if abs(own[char] - usual) < _WEIGHT_LEEWAY}

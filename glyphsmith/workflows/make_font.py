@@ -67,9 +67,9 @@ def make_font(
     _check_ranges(weight=weight, slant=slant, width=width, strength=strength)
     request = Request.of(langs, text, text_file)
     source = _source_font(Path(style), face, instance)
-    images, ignored = ({}, []) if source else glyph_images(Path(style))
+    found_in = source or glyph_images(Path(style))
     destination = Destination.checked(source or Path(style), output, name, style_name)
-    wanted = [key for key in _keys(request, images) if not (source and key in source)]
+    wanted = [key for key in _keys(request, ()) if not (source and key in source)]
     check_room(len(wanted), source)
     stylist, enlarger = Stylist(None if model is None else Path(model)), Enlarger()
     trace = tracer_named(tracer)
@@ -77,11 +77,12 @@ def make_font(
 
     with on_all_cores() as parallel_map:
         progress("Reading the samples", 0, 1)
-        given = (
-            Given.in_font(source)
-            if source
-            else Given.in_images(images, enlarger, trace, parallel_map)
-        )
+        if isinstance(found_in, SourceFont):
+            given = Given.in_font(found_in)
+        else:
+            overlay = destination.overlay
+            given = Given.in_images(found_in, overlay, enlarger, trace, parallel_map, progress)
+            check_room(len(wanted := _keys(request, given.origins)), None)
         progress("Fitting the style", 0, 1)
         effects = effects_in(given.samples())
         adjustments = given.adjusted(Adjustments(weight, slant, width))
@@ -123,8 +124,8 @@ def make_font(
     builder = Builder(typeface, destination.names, request.languages, notices, source)
     return replace(
         written(builder, destination, request.text, "".join(sorted(given.outlines))),
-        drawn="".join(images),
-        ignored=tuple(ignored),
+        drawn="".join(given.origins),
+        ignored=given.unnamed,
         missing="".join(key for key in wanted if len(key) == 1 and key not in glyphs),
         guarded="".join(sorted({key[0] for key, found in made.items() if found.guarded})),
         content_faces=tuple(found.face.name for found in plan),

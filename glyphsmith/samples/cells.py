@@ -1,0 +1,119 @@
+"""Lifting the handwriting off a page of the sheet, without its guides and labels."""
+
+from collections.abc import Iterator, Sequence
+
+import cv2
+import numpy as np
+
+from glyphsmith.fit.library import plain_shape
+from glyphsmith.samples.drawing import Patch
+from glyphsmith.samples.ink import smoothed
+from glyphsmith.samples.light import bare_paper, darkness_on
+from glyphsmith.samples.photo import Pose
+from glyphsmith.samples.placement import usual_box
+from glyphsmith.samples.sheet import CODE, MARKERS, Cell, Rect
+from glyphsmith.samples.specks import without_specks
+
+_PX_PER_MM = 12
+_BROADEST_INK_MM = 7
+_GUIDE_REACH_MM = 0.7
+"""How far from its place a guide may show, blurred and on bent paper."""
+_OVERRUN_MM = 8
+"""How far outside its box a stroke is followed."""
+_FAINTEST = 0.13
+"""Less darkness is the paper's grain, a rubbed-out letter or writing on the back."""
+
+
+def is_in_view(cell: Cell, pose: Pose, light: np.ndarray) -> bool:
+    corners = pose.in_picture(cell.box.grown(-1).corners())
+    return bool(((corners >= 0) & (corners < light.shape[::-1])).all())
+
+
+def handwriting(
+    light: np.ndarray, pose: Pose, cells: Sequence[Cell]
+) -> Iterator[tuple[Cell, Patch]]:
+    """What is written in each cell that is not empty, on a canvas of its box in millimetres."""
+    flat = pose.flattened(light, _PX_PER_MM)
+    half = cv2.resize(flat, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    paper = bare_paper(half, _BROADEST_INK_MM * _PX_PER_MM / 2)
+    darkness = _without_guides(darkness_on(cv2.GaussianBlur(flat, (0, 0), 0.7), paper), cells)
+    for printed in (*(cell.label for cell in cells), *MARKERS, CODE):
+        darkness[printed.grown(0.6).window(_PX_PER_MM)] = 0
+    soft = cv2.GaussianBlur(darkness, (0, 0), 1.2)
+    tones = [_tone(soft[cell.box.grown(-1).window(_PX_PER_MM)]) for cell in cells]
+    faintest = max(_FAINTEST, 0.3 * float(np.percentile(tones, 90)))
+    for cell, tone in zip(cells, tones, strict=True):
+        if tone > faintest and (patch := _written(cell, darkness, soft, tone)):
+            yield cell, patch
+
+
+def _without_guides(darkness: np.ndarray, cells: Sequence[Cell]) -> np.ndarray:
+    """Each guide is measured where nothing covers it, and divided out, so strokes stay whole."""
+    darkness = darkness - np.median(darkness[::7, ::7])
+    guides = list(dict.fromkeys(guide for cell in cells for guide in cell.guides()))
+    printed, broad = np.zeros_like(darkness), np.ones_like(darkness)
+    bands = [_band(darkness, guide) for guide in guides]
+    profiles = [np.percentile(band, 35, axis=1).clip(0) for band in bands]
+    darkest = 1.3 * np.percentile([profile.max() for profile in profiles], 75)
+    for guide, band, profile in zip(guides, bands, profiles, strict=True):
+        line = cv2.dilate(
+            np.minimum(profile, darkest).astype(np.float32), np.ones((3, 1), np.uint8)
+        )
+        shown = _band(printed, guide)
+        np.maximum(shown, line.reshape(-1, 1), out=shown)
+        # Whatever is broader than the guide is ink, even where the guide is as dark as it.
+        side = int((line > line.max() / 2).sum()) // 2 * 2 + 1
+        opened = cv2.morphologyEx(band.copy(), cv2.MORPH_OPEN, np.ones((side, 1), np.uint8))
+        shown = _band(broad, guide)
+        np.minimum(shown, np.where(opened > line.max() / 2, opened, 0), out=shown)
+    divided = (darkness - printed) / np.maximum(1 - printed, 0.6)
+    # Dividing leaves a stroke its own darkness on a light guide, and nothing on a black one.
+    return np.maximum(divided, broad * (broad < 1) * (printed > 0.4)).clip(0, 1)
+
+
+def _band(image: np.ndarray, guide: Rect) -> np.ndarray:
+    """A view of the strip around a guide, turned so that the guide is level."""
+    band = image[guide.grown(_GUIDE_REACH_MM).window(_PX_PER_MM)]
+    return band if guide.top == guide.bottom else band.T
+
+
+def _tone(soft: np.ndarray) -> float:
+    """How dark the middles of the strokes are."""
+    return float(np.percentile(soft[soft >= 0.6 * soft.max()], 75))
+
+
+def _written(cell: Cell, darkness: np.ndarray, soft: np.ndarray, tone: float) -> Patch | None:
+    window = cell.box.grown(_OVERRUN_MM).window(_PX_PER_MM)
+    # A ballpoint or a pencil grows faint where the hand lifts, and the stroke goes on.
+    nearby = cv2.GaussianBlur(cv2.dilate(soft[window], np.ones((13, 13), np.uint8)), (0, 0), 4)
+    ink = smoothed(darkness[window] / nearby.clip(0.6 * tone, 1.3 * tone))
+    ink = ink.clip(0, 1) * _belonging(ink > 0.5)
+    plain = plain_shape(cell.char)
+    ink = without_specks(ink, plain)
+    if not (patch := Patch.of(ink, _PX_PER_MM)):
+        return None
+    box, usual = patch.rough_edge().box, usual_box(cell.char, plain)
+    if max(box.width, box.height) * cell.to_font().scale < 0.22 * max(usual.width, usual.height):
+        return None  # a speck in an empty box
+    size = (cell.box.right - cell.box.left, cell.box.bottom - cell.box.top)
+    return patch.on_canvas(size, -_OVERRUN_MM, -_OVERRUN_MM)
+
+
+def _belonging(solid: np.ndarray) -> np.ndarray:
+    """Where the strokes that are mostly in the box are. One that joins a neighbour is cut."""
+    margin = _OVERRUN_MM * _PX_PER_MM
+    inside = np.zeros_like(solid)
+    inside[margin:-margin, margin:-margin] = True
+    count, labels = cv2.connectedComponents(solid.astype(np.uint8))
+    own = np.bincount(labels[inside], minlength=count)
+    shares = own / np.maximum(np.bincount(labels.ravel(), minlength=count), 1)
+    own[0] = 0
+    kept = (shares > 0.5) | (own >= max(own.max(), 1) / 2) & (shares > 0.3)
+    kept[0] = False
+    # A stroke that runs on to the window's side has met the next letter.
+    mask = kept[labels]
+    for side, beyond in ((0, np.s_[:, :margin]), (-1, np.s_[:, -margin:])):
+        if mask[:, side].any():
+            mask[beyond] = False
+    near = cv2.dilate(mask.astype(np.uint8), np.ones((5, 5), np.uint8)) > 0
+    return near & (mask | ~solid)

@@ -1,0 +1,69 @@
+"""Telling a glyph from the dust, stains and scanner edges around it."""
+
+import cv2
+import numpy as np
+
+from glyphsmith.shape import Shape
+
+DUST_SHARE = 0.003
+"""An island this much smaller than the glyph's largest piece is dust. Real dots are 2% or more."""
+_SMALL_SHARE = 0.1
+_BAR_SHARE = 0.12
+"""How far in from the border a scanner's edge may reach."""
+_MOST_PIECES = 300
+
+
+def stroke_px(solid: np.ndarray) -> float:
+    """The mean width of the strokes in a boolean image."""
+    edges = np.count_nonzero(solid[1:] != solid[:-1])
+    edges += np.count_nonzero(solid[:, 1:] != solid[:, :-1])
+    return float(2.3 * solid.sum() / max(edges, 4))
+
+
+def without_specks(ink: np.ndarray, plain: Shape | None = None) -> np.ndarray:
+    """`plain` is the character in a plain font. As many pieces as it has are trusted."""
+    pieces = plain.count(1, 0) if plain else 1
+    count, labels, stats, _ = cv2.connectedComponentsWithStats((ink > 0.5).astype(np.uint8))
+    if count <= 2:
+        return ink
+    areas = stats[:, cv2.CC_STAT_AREA]
+    ranked = [int(label) + 1 for label in np.argsort(-areas[1:], kind="stable")]
+    bars = [label for label in ranked[:8] if _is_bar(labels, label, stats[label])]
+    rest = [label for label in ranked if label not in bars]
+    if bars and len(rest) >= pieces and _are_clear_of_bars(stats[rest[:pieces]], ink.shape):
+        ranked = rest
+    largest = areas[ranked[0]]
+    ranked = [label for label in ranked if areas[label] >= DUST_SHARE * largest]
+    kept = np.zeros(count, bool)
+    kept[ranked[:pieces]] = True
+    kept[[label for label in ranked if areas[label] >= _SMALL_SHARE * largest]] = True
+    if doubtful := [label for label in ranked[:_MOST_PIECES] if not kept[label]]:
+        body = kept[labels]
+        stroke, size = stroke_px(body), max(cv2.boundingRect(body.astype(np.uint8))[2:])
+        distances = cv2.distanceTransform((~body).astype(np.uint8), cv2.DIST_L2, 3)
+        for label in doubtful:
+            left, top, width, height, area = stats[label]
+            window = np.s_[top : top + height, left : left + width]
+            gap = distances[window][labels[window] == label].min()
+            kept[label] = gap < stroke or (gap < 0.35 * size and area > 0.6 * stroke**2)
+    if kept[1:].all():
+        return ink
+    # The soft edges of what stays are kept, and those of what goes go with it.
+    near = cv2.dilate(kept[labels].astype(np.uint8), np.ones((7, 7), np.uint8))
+    return ink * ((near > 0) & (kept[labels] | (labels == 0)))
+
+
+def _is_bar(labels: np.ndarray, label: int, stats: np.ndarray) -> bool:
+    """Whether it runs along most of a side, and never comes far in."""
+    rows, columns = labels.shape
+    if stats[cv2.CC_STAT_WIDTH] < 0.7 * columns and stats[cv2.CC_STAT_HEIGHT] < 0.7 * rows:
+        return False
+    y, x = round(_BAR_SHARE * rows), round(_BAR_SHARE * columns)
+    return not (labels[y : rows - y, x : columns - x] == label).any()
+
+
+def _are_clear_of_bars(stats: np.ndarray, size: tuple[int, ...]) -> bool:
+    """Whether pieces are a glyph of their own, and not specks in a cropped 口 or the rest of a 王."""
+    corners, sides = stats[:, :2], stats[:, 2:4]
+    low, high = corners.min(axis=0) / size[::-1], (corners + sides).max(axis=0) / size[::-1]
+    return bool(low.min() > 0.02 and high.max() < 0.98 and (high - low).max() > 0.1)
