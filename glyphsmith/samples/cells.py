@@ -16,8 +16,9 @@ from glyphsmith.samples.specks import without_specks
 
 _PX_PER_MM = 12
 _BROADEST_INK_MM = 7
-_GUIDE_REACH_MM = 0.7
+_GUIDE_REACH_PX = 9
 """How far from its place a guide may show, blurred and on bent paper."""
+_DARKEST_GUIDE = 0.45
 _OVERRUN_MM = 8
 """How far outside its box a stroke is followed."""
 _FAINTEST = 0.13
@@ -51,29 +52,38 @@ def _without_guides(darkness: np.ndarray, cells: Sequence[Cell]) -> np.ndarray:
     """Each guide is measured where nothing covers it, and divided out, so strokes stay whole."""
     darkness = darkness - np.median(darkness[::7, ::7])
     guides = list(dict.fromkeys(guide for cell in cells for guide in cell.guides()))
-    printed, broad = np.zeros_like(darkness), np.ones_like(darkness)
-    bands = [_band(darkness, guide) for guide in guides]
-    profiles = [np.percentile(band, 35, axis=1).clip(0) for band in bands]
-    darkest = 1.3 * np.percentile([profile.max() for profile in profiles], 75)
-    for guide, band, profile in zip(guides, bands, profiles, strict=True):
-        line = cv2.dilate(
-            np.minimum(profile, darkest).astype(np.float32), np.ones((3, 1), np.uint8)
-        )
-        shown = _band(printed, guide)
-        np.maximum(shown, line.reshape(-1, 1), out=shown)
-        # Whatever is broader than the guide is ink, even where the guide is as dark as it.
-        side = int((line > line.max() / 2).sum()) // 2 * 2 + 1
-        opened = cv2.morphologyEx(band.copy(), cv2.MORPH_OPEN, np.ones((side, 1), np.uint8))
-        shown = _band(broad, guide)
-        np.minimum(shown, np.where(opened > line.max() / 2, opened, 0), out=shown)
-    divided = (darkness - printed) / np.maximum(1 - printed, 0.6)
-    # Dividing leaves a stroke its own darkness on a light guide, and nothing on a black one.
-    return np.maximum(divided, broad * (broad < 1) * (printed > 0.4)).clip(0, 1)
+    profiles = np.array([np.percentile(_band(darkness, g), 35, axis=1) for g in guides], np.float32)
+    usual = np.percentile(profiles.max(axis=1), 75)
+    if usual > _DARKEST_GUIDE:
+        return _without_black_guides(darkness, guides)
+    profiles = profiles.clip(0, 1.3 * usual)  # more is a stroke that runs along the guide
+    profiles = (profiles + cv2.dilate(profiles, np.ones((1, 3), np.uint8))) / 2
+    printed = np.zeros_like(darkness)
+    for guide, profile in zip(guides, profiles, strict=True):
+        band = _band(printed, guide)
+        np.maximum(band, profile[:, None], out=band)
+    return ((darkness - printed) / (1 - printed)).clip(0, 1)
+
+
+def _without_black_guides(darkness: np.ndarray, guides: Sequence[Rect]) -> np.ndarray:
+    """Document scanners make guides as dark as ink. Then only what is broader than they is ink."""
+    widths = [np.percentile((_band(darkness, g) > 0.3).sum(axis=0), 60) for g in guides]
+    across = np.ones((int(np.percentile(widths, 90) + 2) // 2 * 2 + 1, 1), np.uint8)
+    kept = darkness.copy()
+    for guide in guides:
+        band = _band(darkness, guide)
+        opened = cv2.morphologyEx(band.copy(), cv2.MORPH_OPEN, across)
+        covered = cv2.dilate(np.median(band, axis=1, keepdims=True), across[:3]).ravel() > 0.1
+        shown = _band(kept, guide)
+        shown[covered] = np.minimum(shown, opened)[covered]
+    return cv2.GaussianBlur(kept.clip(0, 1), (0, 0), 1.3)  # evens out the stubs of guides
 
 
 def _band(image: np.ndarray, guide: Rect) -> np.ndarray:
     """A view of the strip around a guide, turned so that the guide is level."""
-    band = image[guide.grown(_GUIDE_REACH_MM).window(_PX_PER_MM)]
+    left, top, right, bottom = (round(side * _PX_PER_MM) for side in guide)
+    reach = _GUIDE_REACH_PX
+    band = image[top - reach : bottom + reach, left - reach : right + reach]
     return band if guide.top == guide.bottom else band.T
 
 
@@ -109,6 +119,8 @@ def _belonging(solid: np.ndarray) -> np.ndarray:
     shares = own / np.maximum(np.bincount(labels.ravel(), minlength=count), 1)
     own[0] = 0
     kept = (shares > 0.5) | (own >= max(own.max(), 1) / 2) & (shares > 0.3)
+    clear = margin + _GUIDE_REACH_PX  # of where guides meet
+    kept &= np.bincount(labels[clear:-clear, clear:-clear].ravel(), minlength=count) > 0
     kept[0] = False
     # A stroke that runs on to the window's side has met the next letter.
     mask = kept[labels]
