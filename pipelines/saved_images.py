@@ -90,6 +90,12 @@ def _photographed(pencil: bool, shadow: float, chalk: bool = False) -> Change:
     return change
 
 
+def _on_a_table(image: Image.Image, number: int) -> Image.Image:
+    rng = np.random.default_rng(number)
+    card = ImageOps.expand(ImageOps.scale(image, 1.5), 96, 70)
+    return snapped(shadowed(np.asarray(card, np.float32) / 255, rng, 0.2), rng)
+
+
 KINDS: dict[str, tuple[Change, str]] = {
     "JPEG": (_same, ".jpg"),
     "HEIC": (lambda image, _: image.convert("RGB"), ".HEIC"),
@@ -109,6 +115,7 @@ KINDS: dict[str, tuple[Change, str]] = {
     "pen in shadow": (_photographed(False, 0.6), ".jpg"),
     "pencil in shadow": (_photographed(True, 0.5), ".jpg"),
     "chalk on a board": (_photographed(True, 0.3, chalk=True), ".jpg"),
+    "paper on a table": (_on_a_table, ".jpg"),
     "specks": (_specked, ".webp"),
     "scanner's edge": (_with_scanner_edge, ".png"),
     "ink at the edge": (_at_the_edge, ".png"),

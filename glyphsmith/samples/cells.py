@@ -7,7 +7,7 @@ import numpy as np
 
 from glyphsmith.fit.library import plain_shape
 from glyphsmith.samples.drawing import Patch
-from glyphsmith.samples.ink import smoothed
+from glyphsmith.samples.ink import evened, smoothed
 from glyphsmith.samples.light import bare_paper, darkness_on
 from glyphsmith.samples.photo import Pose
 from glyphsmith.samples.placement import usual_box
@@ -44,7 +44,7 @@ def handwriting(
     tones = [_tone(soft[cell.box.grown(-1).window(_PX_PER_MM)]) for cell in cells]
     faintest = max(_FAINTEST, 0.3 * float(np.percentile(tones, 90)))
     for cell, tone in zip(cells, tones, strict=True):
-        if tone > faintest and (patch := _written(cell, darkness, soft, tone)):
+        if tone > faintest and (patch := _written(cell, darkness, tone)):
             yield cell, patch
 
 
@@ -92,12 +92,10 @@ def _tone(soft: np.ndarray) -> float:
     return float(np.percentile(soft[soft >= 0.6 * soft.max()], 75))
 
 
-def _written(cell: Cell, darkness: np.ndarray, soft: np.ndarray, tone: float) -> Patch | None:
+def _written(cell: Cell, darkness: np.ndarray, tone: float) -> Patch | None:
     window = cell.box.grown(_OVERRUN_MM).window(_PX_PER_MM)
-    # A ballpoint or a pencil grows faint where the hand lifts, and the stroke goes on.
-    nearby = cv2.GaussianBlur(cv2.dilate(soft[window], np.ones((13, 13), np.uint8)), (0, 0), 4)
-    ink = smoothed(darkness[window] / nearby.clip(0.6 * tone, 1.3 * tone))
-    ink = ink.clip(0, 1) * _belonging(ink > 0.5)
+    ink = evened(smoothed(darkness[window] / tone))
+    ink = ink * _belonging(ink > 0.5)
     plain = plain_shape(cell.char)
     ink = without_specks(ink, plain)
     if not (patch := Patch.of(ink, _PX_PER_MM)):

@@ -20,6 +20,7 @@ from PIL import ExifTags, Image, ImageOps
 
 from glyphsmith.errors import GlyphsmithError
 from glyphsmith.samples import limits
+from glyphsmith.samples.light import within
 
 _LONGEST_PX = 4200
 """An A4 sheet that fills half of this still has 7 pixels to the millimetre."""
@@ -49,10 +50,7 @@ class Picture(NamedTuple):
     """Its pixels to each pixel or unit of the file."""
 
     def within(self, longest_px: int) -> "Picture":
-        if (scale := longest_px / max(self.light.shape)) >= 1:
-            return self
-        size = [max(1, round(side * scale)) for side in self.light.shape[::-1]]
-        light = cv2.resize(self.light, size, interpolation=cv2.INTER_AREA)
+        light = within(self.light, longest_px)
         return Picture(light, self.zoom * len(light) / len(self.light))
 
 

@@ -5,12 +5,14 @@ from functools import cached_property
 
 import cv2
 import numpy as np
+from scipy.ndimage import distance_transform_edt
 from skimage.filters import threshold_otsu
 
-from glyphsmith.samples.light import evenly_lit, levelled
+from glyphsmith.samples.light import darkness_on, level_paper, paper_around, square, within
 from glyphsmith.samples.specks import stroke_px
 
 _LEAST_CONTRAST = 0.1
+_BLACK = 12
 _GRAINY = 0.045
 """How much the tone varies within a stroke of pencil, or in a noisy photo."""
 
@@ -30,13 +32,24 @@ def smoothed(tones: np.ndarray) -> np.ndarray:
     if not solid.any():
         return tones
     stroke = stroke_px(solid)
-    side = 2 * round(stroke / 5) + 1
-    core = cv2.erode(solid.astype(np.uint8), np.ones((max(side, 3),) * 2, np.uint8)) > 0
+    core = cv2.erode(solid.astype(np.uint8), square(max(0.4 * stroke, 2))) > 0
     # Steps between neighbours leave out what blur does, and the median what edges do.
     grain = np.abs(tones - cv2.medianBlur(tones, 3))[core if core.any() else solid]
     if 2 * np.percentile(grain, 60) > _GRAINY and core.any():
         return cv2.GaussianBlur(tones, (0, 0), min(0.2 * stroke, 1 + 0.04 * stroke))
     return tones
+
+
+def evened(tones: np.ndarray) -> np.ndarray:
+    """A ballpoint or a pencil grows faint where the hand lifts, and the stroke goes on."""
+    soft = cv2.GaussianBlur(tones, (0, 0), 1.2)
+    reach = len(kernel := square(max(1.5 * stroke_px(soft > 0.5), 8)))
+    ink = (tones / cv2.blur(cv2.dilate(soft, kernel), (reach, reach)).clip(0.6, 1.3)).clip(0, 1)
+    # What is faint all through is a smudge or the tip of a shadow.
+    count, labels = cv2.connectedComponents((ink > 0.35).astype(np.uint8))
+    firm = np.bincount(labels[soft > 0.55], minlength=count) > 0
+    firm[0] = False
+    return ink * cv2.dilate(firm[labels].astype(np.uint8), square(4))
 
 
 def _two_toned(darkness: np.ndarray) -> np.ndarray:
@@ -58,9 +71,7 @@ class Page:
 
     def __init__(self, light: np.ndarray) -> None:
         self.light = light
-        scale = min(1.0, 256 / max(light.shape))
-        size = [max(1, round(side * scale)) for side in light.shape[::-1]]
-        self._small = cv2.resize(light, size, interpolation=cv2.INTER_AREA)
+        self._small = within(light, 256)
         self._low, self._high = float(self._small.min()), float(self._small.max())
         self._range = max(self._high - self._low, 1.0)
         self.has_even_border = np.ptp(np.percentile(_border(self._small), (3, 97))) < (
@@ -89,10 +100,11 @@ class Page:
             return float(np.sign(((small - around.astype(float)) ** 3).sum()))
         dark = small < (self._low + self._high) / 2
         if not self.is_cropped:
-            return float(np.sign(_border(dark).mean() - 0.5))
-        # A tightly cropped glyph hangs together, and cuts the paper into pieces.
+            return float(np.sign(_border(dark).mean() + 2 * dark.mean() - 1.5))
+        # A tightly cropped glyph hangs together, cuts the paper into pieces and misses the corners.
         pieces = [cv2.connectedComponents(part.astype(np.uint8))[0] for part in (dark, ~dark)]
-        return float(np.sign(pieces[0] - pieces[1]))
+        corners = dark[[0, 0, -1, -1], [0, -1, 0, -1]]
+        return float(0.6 * np.sign(pieces[0] - pieces[1]) + corners.mean() + 2 * dark.mean() - 1.5)
 
     @cached_property
     def is_cropped(self) -> bool:
@@ -102,12 +114,43 @@ class Page:
         reached = min(sum(side.any() for side in sides), sum(not side.all() for side in sides))
         return self.is_cut and reached >= 3
 
+    @cached_property
+    def card(self) -> np.ndarray | None:
+        """Where the paper is, if it seems to lie on a darker table."""
+        bright = (self._small > threshold_otsu(self._small)).astype(np.uint8)
+        outlines = cv2.findContours(bright, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+        if not outlines or np.mean(_border(bright)) > 0.3:
+            return None
+        hull = cv2.convexHull(max(outlines, key=cv2.contourArea))
+        corners = cv2.approxPolyDP(hull, 0.015 * cv2.arcLength(hull, True), True)
+        card = cv2.fillConvexPoly(np.zeros_like(bright), hull, 1)
+        inner = cv2.erode(card, square(6), borderValue=0)
+        rim_is_paper = bright[card > inner].mean() > 0.9
+        # The hole in a white 口 is wider than its strokes.
+        depths = [cv2.distanceTransform(part, cv2.DIST_L2, 3).max() for part in (bright, inner & ~bright)]
+        is_card = len(corners) <= 4 + 2 * _border(card).any() and card.mean() > 0.1
+        return inner if is_card and rim_is_paper and depths[0] > 2 * depths[1] > 0 else None
+
+    def ink_on_card(self, card: np.ndarray) -> np.ndarray:
+        """The table is painted over with the nearest paper."""
+        nearest = distance_transform_edt(card == 0, return_distances=False, return_indices=True)
+        size = self.light.shape[::-1]
+        paper = cv2.resize(cv2.medianBlur(self._small, 3)[tuple(nearest)], size)
+        light = np.where(cv2.resize(card, size), self.light, paper)
+        return evened(stretched(darkness_on(light, paper_around(light))))
+
     def ink(self, light_ink: bool, cropped: bool) -> np.ndarray:
         """How much of each pixel is ink, from 0 to 1."""
         light = 255 - self.light if light_ink else self.light
-        if self.has_even_border or np.ptp(light) < 255 * _LEAST_CONTRAST:
+        flat = np.ptp(light) < 255 * _LEAST_CONTRAST
+        if self.has_even_border or flat or (cropped and np.mean(light > 0.7 * light.max()) < 0.3):
             return stretched(1 - light / np.float32(255))
-        return stretched(levelled(light) if cropped or self.is_cut else evenly_lit(light))
+        paper = level_paper(light) if cropped or self.is_cut else paper_around(light)
+        darkness = darkness_on(light, paper)
+        if light_ink:  # a shadow dims chalk as it dims the board
+            board = cv2.resize(255 + _BLACK - paper.astype(np.float32), light.shape[::-1])
+            darkness *= np.median(board) / board
+        return stretched(darkness) if cropped or self.is_cut else evened(stretched(darkness))
 
 
 class InkReader:
@@ -116,7 +159,10 @@ class InkReader:
     def __init__(self, polled: Sequence[Page]) -> None:
         self._light_ink = sum(page.light_ink_vote for page in polled) > 0
         self._cropped = 2 * sum(page.is_cropped for page in polled) > len(polled)
+        self._on_cards = 3 * sum(page.card is not None for page in polled) > len(polled)
 
     def __call__(self, page: Page) -> np.ndarray:
+        if self._on_cards and page.card is not None:
+            return page.ink_on_card(page.card)
         clear = page.has_even_border and not self._cropped
         return page.ink(page.light_ink_vote > 0 if clear else self._light_ink, self._cropped)

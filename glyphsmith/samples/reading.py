@@ -134,10 +134,11 @@ def _inked(
 def _opened(job: tuple[str | None, ImageFile]) -> _Contents:
     char, file = job
     contents = _Contents(file, char)
+    may_be_sheet = not char or file.path.stem == char  # as 1.jpg may, and U+0031.png may not
     try:
         for number, picture in enumerate(pictures(file), 1):
             where = f"{file.path}" if number == 1 else f"page {number} of {file.path}"
-            if _read_sheet(picture, where, contents):
+            if may_be_sheet and _read_sheet(picture, where, contents):
                 contents.is_sheet, contents.glyph = True, None
             elif number == 1:
                 contents.glyph = _glyph(picture)

@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from glyphsmith.frame import UNITS_PER_EM
 from glyphsmith.shape import Shape
 
 DUST_SHARE = 0.003
@@ -10,6 +11,8 @@ DUST_SHARE = 0.003
 _SMALL_SHARE = 0.1
 _BAR_SHARE = 0.12
 """How far in from the border a scanner's edge may reach."""
+_LEAST_SHARE = 0.13
+"""How much of the image an em must fill, to be taken for a glyph within such edges."""
 _MOST_PIECES = 300
 
 
@@ -30,7 +33,8 @@ def without_specks(ink: np.ndarray, plain: Shape | None = None) -> np.ndarray:
     ranked = [int(label) + 1 for label in np.argsort(-areas[1:], kind="stable")]
     bars = [label for label in ranked[:8] if _is_bar(labels, label, stats[label])]
     rest = [label for label in ranked if label not in bars]
-    if bars and len(rest) >= pieces and _are_clear_of_bars(stats[rest[:pieces]], ink.shape):
+    least = _LEAST_SHARE * (max(plain.box.width, plain.box.height) / UNITS_PER_EM if plain else 1)
+    if bars and len(rest) >= pieces and _are_clear_of_bars(stats[rest[:pieces]], ink.shape, least):
         ranked = rest
     largest = areas[ranked[0]]
     ranked = [label for label in ranked if areas[label] >= DUST_SHARE * largest]
@@ -62,8 +66,8 @@ def _is_bar(labels: np.ndarray, label: int, stats: np.ndarray) -> bool:
     return not (labels[y : rows - y, x : columns - x] == label).any()
 
 
-def _are_clear_of_bars(stats: np.ndarray, size: tuple[int, ...]) -> bool:
-    """Whether pieces are a glyph of their own, and not specks in a cropped 口 or the rest of a 王."""
+def _are_clear_of_bars(stats: np.ndarray, size: tuple[int, ...], least: float) -> bool:
+    """Whether pieces are a glyph, and not specks in a cropped 口 or the rest of a 王."""
     corners, sides = stats[:, :2], stats[:, 2:4]
     low, high = corners.min(axis=0) / size[::-1], (corners + sides).max(axis=0) / size[::-1]
-    return bool(low.min() > 0.02 and high.max() < 0.98 and (high - low).max() > 0.1)
+    return bool(low.min() > 0.02 and high.max() < 0.98 and (high - low).max() > least)
