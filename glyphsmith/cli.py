@@ -234,6 +234,8 @@ def build_dataset(**options: Any) -> None:
         result = glyphsmith.build_dataset(**options, progress=progress)
     for name, reason in result.skipped.items():
         click.echo(f"Skipped {name}: it {reason}.", err=True)
+    for reason, count in result.left_out.items():
+        click.echo(f"Glyphs left out as {reason}: {count:,}", err=True)
     click.echo(f"Wrote {result.path}: {result.glyphs:,} glyphs of {result.fonts:,} fonts.")
     for name, size in result.splits.items():
         click.echo(f"{size:>10,} {name}")

@@ -124,7 +124,11 @@ def test_what_is_unusable_is_left_out_with_its_reason(tmp_path):
     (tmp_path / "cut.ttf").write_bytes((tmp_path / "a.ttf").read_bytes()[:200])
     dataset = built(tmp_path, tmp_path)
     (font,) = dataset.fonts
-    assert font.left_out == {"blank": 1, "same as the missing-glyph box": 1}
+    assert font.left_out == {
+        "blank": 1,
+        "same as the missing-glyph box": 1,
+        "same as its capital": 1,
+    }
     assert dataset.bitmap(rows_of(dataset)["W"]).any()
     assert [reason.split(" ")[:3] for reason in dataset.skipped.values()] == [
         ["has", "the", "same"],

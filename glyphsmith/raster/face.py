@@ -4,6 +4,7 @@ import ctypes
 import io
 import threading
 from collections.abc import Iterator
+from contextlib import suppress
 
 import cv2
 import freetype
@@ -31,15 +32,17 @@ def unpacked(data: bytes) -> bytes:
 
 
 def faces_in(data: bytes) -> Iterator["Face"]:
-    """Every face of a collection, and every named instance of a variable font."""
     data = unpacked(data)
-    for index in range(Face(data).freetype.num_faces):
-        face = Face(data, index)
-        instances = face.freetype.style_flags >> 16
-        if not instances:
-            yield face
-        for instance in range(1, instances + 1):
-            yield Face(data, instance << 16 | index)
+    return (Face(data, index) for index in face_indices(data))
+
+
+def face_indices(data: bytes) -> Iterator[int]:
+    """Of every face of a collection, broken or not, and every named instance of a variable font."""
+    for index in range(Face(data, -1).freetype.num_faces):
+        instances = 0
+        with suppress(freetype.FT_Exception):
+            instances = Face(data, index).freetype.style_flags >> 16
+        yield from [number << 16 | index for number in range(1, instances + 1)] or [index]
 
 
 class Face:

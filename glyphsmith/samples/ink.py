@@ -122,13 +122,17 @@ class Page:
         if not outlines or np.mean(_border(bright)) > 0.3:
             return None
         hull = cv2.convexHull(max(outlines, key=cv2.contourArea))
-        corners = cv2.approxPolyDP(hull, 0.015 * cv2.arcLength(hull, True), True)
         card = cv2.fillConvexPoly(np.zeros_like(bright), hull, 1)
+        if card.mean() < 0.1 or len(hull) < 4 or min(card.shape) < 32:
+            return None
+        fill = cv2.contourArea(hull) / cv2.contourArea(cv2.approxPolyN(hull, 4))
         inner = cv2.erode(card, square(6), borderValue=0)
-        rim_is_paper = bright[card > inner].mean() > 0.9
+        rim_is_paper = bright[card > inner].mean() > 0.8
         # The hole in a white 口 is wider than its strokes.
-        depths = [cv2.distanceTransform(part, cv2.DIST_L2, 3).max() for part in (bright, inner & ~bright)]
-        is_card = len(corners) <= 4 + 2 * _border(card).any() and card.mean() > 0.1
+        depths = [
+            cv2.distanceTransform(part, cv2.DIST_L2, 3).max() for part in (bright, inner & ~bright)
+        ]
+        is_card = fill > (0.85 if _border(card).any() else 0.95)
         return inner if is_card and rim_is_paper and depths[0] > 2 * depths[1] > 0 else None
 
     def ink_on_card(self, card: np.ndarray) -> np.ndarray:

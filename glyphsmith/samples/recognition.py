@@ -1,14 +1,15 @@
 """Guessing which character a drawing is, so that it can be compared with the content faces."""
 
 import string
-from collections.abc import Container, Iterable
+import unicodedata
+from collections.abc import Container, Iterable, Mapping
 from functools import cache
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from glyphsmith.charsets import GREEK, RUSSIAN, training_scripts
+from glyphsmith.charsets import RUSSIAN, is_wide, training_scripts
 from glyphsmith.fit.library import ContentFace, content_faces
 from glyphsmith.twins import drawing_for
 
@@ -20,12 +21,13 @@ _ALPHABET_FACES = (
     *("hand-comic", "hand-pen", "hand-script"),
 )
 _CJK_FACE = "sans-cjk"
-_LEAST_LIKENESS = 0.72
-"""Below this, a picture is taken for no character at all."""
+_LEAST_LIKENESS, _SCRAWL_LIKENESS = 0.72, 0.6
+"""Below these, a picture is taken for no character at all."""
 _SURE_LIKENESS = 0.86
 """Above this, a letter is not looked for among the ideographs."""
-_RARER_COST = 0.02
-"""Latin is the likelier where another script has much the same shape."""
+_LEAST_CAPITALS, _LEAST_AGREEMENT = 16, 0.69
+_RARER_COST = 0.03
+"""A Latin letter is the likelier where another character has much the same shape."""
 _SAME_IN_BOTH_CASES = "cosuvwxzlipj01жзиклмнптцчшщъыьэюягдвй"
 
 
@@ -37,6 +39,11 @@ class Guess(NamedTuple):
     @property
     def is_likely(self) -> bool:
         return self.likeness >= _LEAST_LIKENESS
+
+    @property
+    def is_possible(self) -> bool:
+        """Any tangle of lines is somewhat like some ideograph."""
+        return self.likeness >= (_LEAST_LIKENESS if is_wide(self.char) else _SCRAWL_LIKENESS)
 
     @property
     def is_sure(self) -> bool:
@@ -88,7 +95,7 @@ class _Gallery(NamedTuple):
         return _Gallery(*map(np.array, zip(*found, strict=True)))
 
     def nearest(self, vector: np.ndarray) -> Guess:
-        likeness = self.vectors @ vector - _RARER_COST * (self.chars > "z")
+        likeness = self.vectors @ vector - _RARER_COST * ((self.chars > "z") | (self.chars < "A"))
         return Guess(str(self.chars[likeness.argmax()]), float(likeness.max()))
 
 
@@ -99,14 +106,15 @@ def _rendered(face: ContentFace, char: str) -> np.ndarray | None:
 
 @cache
 def _letters() -> _Gallery:
-    others = [char for char in RUSSIAN + GREEK if drawing_for(char, "") == char]
+    others = [char for char in RUSSIAN if drawing_for(char, "") == char]
     return _Gallery.of(_ALPHABET_FACES, [*string.ascii_letters, *string.digits, *others])
 
 
 @cache
 def _ideographs() -> _Gallery:
     scripts = training_scripts()
-    return _Gallery.of([_CJK_FACE], scripts["kana"] + scripts["han"] + scripts["hangul"])
+    kana = "".join(char for char in scripts["kana"] if "SMALL" not in unicodedata.name(char))
+    return _Gallery.of([_CJK_FACE], kana + scripts["han"] + scripts["hangul"])
 
 
 def guesses(vectors: list[np.ndarray]) -> list[Guess]:
@@ -129,3 +137,16 @@ def likeness_to(char: str, vector: np.ndarray) -> float:
     """To a Latin letter in either case, or to a digit."""
     gallery = _letters()
     return float((gallery.vectors[np.isin(gallery.chars, [char, char.swapcase()])] @ vector).max())
+
+
+def are_symbols(capitals: Mapping[str, np.ndarray]) -> bool:
+    """Whether Latin capitals are hardly more like their own letters than like any others."""
+    if len(chars := list(capitals)) < _LEAST_CAPITALS:
+        return False
+    vectors = np.array([features(ink) for ink in capitals.values()])
+    gallery, letters = _letters(), np.char.upper(_letters().chars)
+    # Without what they all share, a frame or an outline does not hide the letters.
+    likeness = (vectors - vectors.mean(axis=0)) @ (gallery.vectors - gallery.vectors.mean(axis=0)).T
+    best = np.array([likeness[:, letters == char].max(axis=1) for char in chars])
+    agreement = (best < best.diagonal()).sum() / (best.size - len(chars))  # 0.5 by chance
+    return bool(agreement < _LEAST_AGREEMENT)

@@ -42,7 +42,9 @@ def recognised(patches: Sequence[Patch], taken: Container[str]) -> dict[str, tup
             found += [(g, at, part) for g, part in zip(part_guesses, parts, strict=True)]
         else:
             found.append((guess, at, whole))
-    found = [entry for entry in found if entry[0].is_likely]
+    found = [entry for entry in found if entry[0].is_possible]
+    likely = [entry for entry in found if entry[0].is_likely]
+    found = likely if len(likely) >= _ENOUGH else found
     # Taking an o for an O would halve its weight.
     plain = [entry for entry in found if not is_told_by_size(entry[0].char)]
     found = plain if len(plain) >= _ENOUGH else found
