@@ -40,7 +40,7 @@ class Request:
         return [language for language in self.languages if language.is_cjk]
 
     def regions_of(self, char: str) -> list[str]:
-        """The CJK languages that write it, or else the likeliest. The first has the default form."""
+        """The CJK languages that write it, or else the likeliest. The first is the default."""
         found = [region.code for region in self.regions if char in region.characters]
         return found or [self._likeliest_region]
 

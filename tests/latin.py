@@ -72,7 +72,7 @@ def latin_font(
             pen = TTGlyphPen(None)
             recording.replay(TransformPen(Cu2QuPen(pen, 1, "glyf" not in face), matrix))
             drawn[name] = pen.glyph()
-            drawn[name].program = _program("PUSHB[ ] 0 MDAP[1]")
+            drawn[name].program = _program("PUSHB[ ] 0 MDAP[1]" * (char != " "))
         else:
             pen = T2CharStringPen(advance - 400, None)
             recording.replay(TransformPen(pen, matrix))

@@ -7,7 +7,7 @@ from pipelines import checks
 from tests.conftest import copy_style, needs
 from tests.shapes import Inspected
 
-TEXT = "直骨一한。、「」ーっ“”…—I’mＡ！\u3000"
+TEXT = "直骨一한。、「」ーっ“”…—’hrAGNOＡａ！\u3000"
 
 
 @pytest.fixture(scope="module")

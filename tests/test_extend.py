@@ -37,7 +37,9 @@ def test_every_format_keeps_outlines_hints_metrics_and_shaping(whole):
         font.assert_sanitary()
         assert checks.changes(source.data, font.data) == []
         assert set("ЖёΩάłŻ") <= set(font.cmap)
-    assert min(source.overlap(fonts[1], char) for char in "Rag8") > 0.98
+    for char in "Rag8":  # as cubics
+        assert fonts[1].area(char) == pytest.approx(-source.area(char), rel=0.005)
+        assert fonts[1].bounds(char) == pytest.approx(source.bounds(char), abs=1)
 
 
 def test_the_comparison_notices_changes():

@@ -22,8 +22,9 @@ def missing_glyph_box() -> Glyph:
         ends = zip(corners, corners[1:] + corners[:1], strict=True)
         return np.array([(start, start, end, end) for start, end in ends], float)
 
-    outer = contour((80, 0), (520, 0), (520, 720), (80, 720))
-    return Glyph(Outline((outer, contour((130, 50), (130, 670), (470, 670), (470, 50)))), 600)
+    # It descends, since validators want some glyph to need the font's descent.
+    outer = contour((80, -140), (520, -140), (520, 720), (80, 720))
+    return Glyph(Outline((outer, contour((130, -90), (130, 670), (470, 670), (470, -90)))), 600)
 
 
 def blank_font(spacing: Spacing) -> TTFont:

@@ -101,7 +101,7 @@ class Builder:
                 Part(self.name_of[part.key], self.in_units(part.dx), self.in_units(part.dy))
                 for part in (glyph.parts if whole else ())
             )
-            outline = self._whole(glyph.outline) if source else glyph.outline
+            outline = self._whole(glyph.outline)
             if len(glyph.parts) > 1 and not source:
                 outline = without_overlaps(outline)
             made[self.name_of[key]] = Glyph(outline, self.in_units(glyph.advance_units), parts)
@@ -132,7 +132,7 @@ class Builder:
         origin, side = float(IDEOGRAPH_TOP_UNITS), font["head"].unitsPerEm
         if source := self.source:
             origin += source.square_lift_units
-            if "vmtx" not in font:
+            if "vmtx" not in font or metrics.lacks_origins(font):
                 inked = (
                     (name, outline)
                     for name, outline in source.outlines()

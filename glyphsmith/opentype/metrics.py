@@ -37,6 +37,11 @@ def avoid_clipping(font: TTFont, boxes: Mapping[str, Box]) -> None:
         os2.fsSelection |= USE_TYPO_METRICS  # which keeps the line height as it was
 
 
+def lacks_origins(font: TTFont) -> bool:
+    """Without a VORG table, HarfBuzz centres each cubic glyph in its square."""
+    return "CFF " in font and "VORG" not in font
+
+
 def add_vertical(font: TTFont, tops: Mapping[str, float], origin: int, side: int) -> None:
     """Glyphs with no vertical metrics yet get a square of `side`, with its top at `origin`.
 
@@ -47,6 +52,9 @@ def add_vertical(font: TTFont, tops: Mapping[str, float], origin: int, side: int
         builder.setupVerticalMetrics({})
         builder.setupVerticalHeader(ascent=side // 2, descent=-side // 2, caretSlopeRun=1)
     header, metrics = font["vhea"], font["vmtx"].metrics
+    if lacks_origins(font):
+        own = {name: metrics[name][1] + int(tops[name]) for name in metrics.keys() & tops.keys()}
+        builder.setupVerticalOrigins(own, origin)
     for name in font.getGlyphOrder():
         if name not in metrics:
             metrics[name] = (side, origin - int(tops.get(name, origin)))

@@ -116,7 +116,9 @@ def _of_parts(font: TTFont, glyph: Glyph) -> _Points:
     table, found, count = font["glyf"], [], 0
     for name, dx, dy in glyph.parts:
         coordinates, ends, flags = table[name].getCoordinates(table)
-        moved = np.rint(np.reshape(coordinates.array, (-1, 2)) + (dx + _shift(font, name), dy))
+        moved = np.add(
+            np.reshape(coordinates.array, (-1, 2)), (dx + _shift(font, name), dy)
+        ).round()
         found.append((moved, np.array(flags) & glyf.flagOnCurve, np.add(ends, count)))
         count += len(moved)
     return _Points(*map(np.concatenate, zip(*found, strict=True)))

@@ -49,6 +49,9 @@ def _take_positions(font: TTFont, ufo: ufoLib2.Font) -> None:
     ufo.groups.update(groups)
     ufo.kerning.update(kerning)
     extractor.extractAnchors(font, ufo)
+    # Where two anchors could join a mark to a letter, compilers take the later name.
+    for anchor in (anchor for glyph in ufo for anchor in glyph.anchors):
+        anchor.name = (anchor.name or "").replace("Anchor", "unnamed")
 
 
 def _add_anchors(builder: Builder, name_of: dict[str, str], ufo: ufoLib2.Font) -> None:
