@@ -70,6 +70,8 @@ def problems(source: Path, fonts: tuple[Path, ...]) -> list[str]:
     if "fvar" in TTFont(io.BytesIO(old)):
         old = static_font(source, None, None)[0]
     known = {*checks.sanitizer_messages(source), *checks.fontbakery_failures(old)}
+    if any("failed-dependencies" in failure for failure in known):  # it could not open the file
+        known |= checks.fontbakery_failures(static_font(source, None, None)[0])
     found = []
     for font in fonts:
         new = font.read_bytes()

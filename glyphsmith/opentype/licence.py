@@ -62,7 +62,6 @@ def add_notices(font: TTFont, notices: Sequence[str], shareable: bool) -> None:
     for name_id, texts in additions.items():
         earlier = table.getDebugName(name_id) or ""
         joined = " ".join([earlier, *(text for text in texts if text not in earlier)])
-        table.removeNames(nameID=name_id, platformID=1)
         table.setName(joined.strip(), name_id, *ENGLISH)
 
 

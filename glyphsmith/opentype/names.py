@@ -16,7 +16,7 @@ _LONGEST_FAMILY = 31
 """Windows does not list a font with a longer name ID 1, so a longer name goes in ID 16."""
 _LONGEST_STYLE = 24
 _WINDOWS_LANGUAGES = {"zh": 0x804, "zh-Hant": 0x404, "ja": 0x411, "ko": 0x412, "ru": 0x419}
-ENGLISH = (3, 1, 0x409)
+ENGLISH, _MAC = (3, 1, 0x409), 1
 _IDENTITY = (1, 2, 3, 4, 6, 16, 17, 18, 20, 21, 22, 25)
 _WEIGHTS = {
     "thin|hairline": 100,
@@ -71,6 +71,11 @@ class Names:
         table, (group, member) = font["name"], self._linked
         for name_id in _IDENTITY:
             table.removeNames(nameID=name_id)
+        # Old Mac records without a family name would mislead, and no system needs them.
+        for record in [record for record in table.names if record.platformID == _MAC]:
+            if not table.getName(record.nameID, *ENGLISH):
+                table.setName(record.toUnicode("replace"), record.nameID, *ENGLISH)
+        table.removeNames(platformID=_MAC)
         family = {1: group, 2: member, 4: f"{self.family} {self.style}"}
         if len(group) > _LONGEST_FAMILY:
             weight = group.removeprefix(self.family)[:_LONGEST_STYLE]
