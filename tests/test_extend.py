@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import ufo2ft
 import ufoLib2
+from fontTools.feaLib.builder import addOpenTypeFeaturesFromString
 from fontTools.ttLib import TTCollection, TTFont
 
 import glyphsmith
@@ -119,6 +120,23 @@ def test_other_kinds_of_font(tmp_path, options, flavor):
         kerned = made.width("То") - made.advance("Т") - made.advance("о")
         assert kerned == KERNING["T", "o"] * em // 1000
     assert fonts[0].area("Ж") > 0 > fonts[1].area("Ж")
+
+
+def test_an_old_font_that_kerns_only_another_script_in_gpos(tmp_path):
+    font = latin_font(layout=False)
+    addOpenTypeFeaturesFromString(
+        font,
+        "languagesystem hebr dflt; feature kern { pos u0030 u0031 -5; } kern;"
+        "feature cpsp { script latn; pos u0030 5; } cpsp;",
+    )
+    font["OS/2"].version = 1
+    font["name"].setName("A Foundry", 8, 1, 0, 0)
+    source, made = extended(tmp_path, font, text="То Ẫ")
+    assert checks.changes(source.data, made.data) == []
+    assert made.width("То") == source.width("To")
+    assert made.font["OS/2"].version == 4
+    assert str(made.font["name"].getName(8, 3, 1)) == "A Foundry"
+    assert {record.platformID for record in made.font["name"].names} == {3}
 
 
 def test_a_coarse_em_is_refined(tmp_path):

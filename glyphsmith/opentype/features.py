@@ -60,9 +60,8 @@ class FeatureTable:
             }
         return systems
 
-    def has(self, tag: str) -> bool:
-        lists = (found for systems in self._systems.values() for found in systems.values())
-        return any(feature.tag == tag for found in lists for feature in found)
+    def has(self, tag: str, script: str) -> bool:
+        return any(feature.tag == tag for feature in self._systems[script][_DEFAULT])
 
     def hold(self, lookup: Any) -> int:
         """Its index. Only another lookup will call it."""

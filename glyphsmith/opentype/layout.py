@@ -41,12 +41,12 @@ class Layout:
         for rule in typeface.substitutions:
             self._substitute(substitutions, rule)
         # Shapers place marks themselves in a font without GPOS, and read the old kern table if
-        # GPOS has no kerning. What they did for the existing glyphs must go on.
+        # GPOS does not kern the script. That must go on for the existing glyphs.
         old_marks = any(
             map(is_mark, self._name.keys() - typeface.glyphs.keys() & typeface.anchors.keys())
         )
         without_gpos = old_marks and "GPOS" not in font
-        if without_gpos or ("kern" in font and not positions.has("kern")):
+        if without_gpos or ("kern" in font and not positions.has("kern", "latn")):
             self._kern_plainly()
         elif subtables := list(self._kerning_subtables()):
             flags = builder.LOOKUP_FLAG_IGNORE_MARKS

@@ -16,6 +16,12 @@ _COARSEST_EM = 250
 """With fewer units to the em, new outlines would be rounded out of shape."""
 _STALE_TABLES = ("DSIG", "hdmx", "LTSH", "VDMX", "Silf", "Sill", "Glat", "Gloc", "Feat")
 """A signature, and tables that would need an entry for each new glyph."""
+_LATER_OS2_FIELDS = {
+    "ulCodePageRange1": 1,
+    "usBreakChar": ord(" "),
+    **dict.fromkeys(("ulCodePageRange2", "sxHeight", "sCapHeight", "usDefaultChar"), 0),
+    "usMaxContext": 0,
+}
 
 
 def static_font(path: Path, face: str | int | None, instance: str | None) -> tuple[bytes, str]:
@@ -104,7 +110,7 @@ def _refine(font: TTFont, factor: int) -> None:
 
 
 def _modernise_os2(font: TTFont) -> None:
-    """Old versions of this table have no code pages, and old Mac fonts do without it."""
+    """Old versions of this table lack code pages and flags, and old Mac fonts do without it."""
     header = font["hhea"]
     if "OS/2" not in font:
         FontBuilder(font=font).setupOS2(
@@ -117,5 +123,6 @@ def _modernise_os2(font: TTFont) -> None:
             usWinDescent=abs(header.descent),
         )
     os2 = font["OS/2"]
-    if os2.version == 0:
-        vars(os2).update(version=1, ulCodePageRange1=1, ulCodePageRange2=0)
+    for field, usual in _LATER_OS2_FIELDS.items():
+        vars(os2).setdefault(field, usual)
+    os2.version = max(os2.version, 4)
