@@ -50,6 +50,14 @@ def as_image(light: np.ndarray) -> Image.Image:
     return Image.fromarray(np.rint(light.clip(0, 1) * 255).astype(np.uint8))
 
 
+def overlap(ink: np.ndarray, other: np.ndarray) -> float:
+    """The intersection over union of two pictures of ink, laid on each other as well as can be."""
+    first, second = ((image > 0.5).astype(np.float32) for image in (ink, other))
+    padded = np.pad(first, [(side, side) for side in second.shape])
+    shared = cv2.matchTemplate(padded, second, cv2.TM_CCORR).max()
+    return float(shared / (first.sum() + second.sum() - shared))
+
+
 @dataclass(frozen=True)
 class Hand:
     face: Face
