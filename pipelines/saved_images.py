@@ -140,5 +140,5 @@ def save_again(folder: Path, change: Change, suffix: str = ".png") -> Path:
         if isinstance(saved, str):
             path.with_suffix(suffix).write_text(saved, "utf-8-sig")
         else:
-            saved.save(path.with_suffix(suffix), exif=saved.getexif())
+            saved.save(path.with_suffix(suffix), exif=saved.getexif().tobytes())
     return folder

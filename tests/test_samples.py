@@ -5,8 +5,10 @@ import pytest
 from PIL import Image, ImageOps
 
 import glyphsmith
+from glyphsmith.progress import silent
 from glyphsmith.samples.decoding import pictures
 from glyphsmith.samples.folder import glyph_images
+from glyphsmith.samples.reading import read_samples
 from glyphsmith.samples.specks import without_specks
 from pipelines.saved_images import KINDS, cropped, save_again
 from tests.conftest import copy_style
@@ -14,6 +16,10 @@ from tests.shapes import Inspected
 
 LETTERS = "HRagnop"
 MADE = "永あЖд"
+LOSSLESS = [
+    *("black on clear", "white on clear", "light on dark", "one light on dark"),
+    *("yellow on white", "16 bits", "CMYK", "ink at the edge", "scanner's edge"),
+]
 
 
 def made_from(folder, *saving):
@@ -28,7 +34,21 @@ def clean(tmp_path_factory):
     return made_from(tmp_path_factory.mktemp("clean"))
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", LOSSLESS)
+def test_images_that_lose_nothing_give_the_same_ink(tmp_path, kind):
+    def patches():
+        samples = read_samples(glyph_images(style), tmp_path / "overlay.png", map, silent)
+        return {char: sample.patch for char, sample in samples.drawn.items()}
+
+    style = copy_style(tmp_path / "style", "round", "Hag")
+    clean = patches()
+    save_again(style, *KINDS[kind])
+    for char, patch in patches().items():
+        assert patch.rough_edge().box == pytest.approx(clean[char].rough_edge().box, abs=0.05)
+        assert patch.ink().sum() == pytest.approx(clean[char].ink().sum(), rel=0.005)
+
+
+@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind not in LOSSLESS])
 def test_images_as_people_save_them_give_the_same_font(clean, tmp_path, kind):
     font = made_from(tmp_path, *KINDS[kind])
     assert min(font.overlap(clean, char) for char in MADE) >= 0.9

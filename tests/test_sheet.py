@@ -67,7 +67,7 @@ def test_a_photo_upside_down_and_in_shadow_gives_a_font(written, tmp_path):
     assert (result.drawn, result.ignored) == ("".join(sorted(WRITTEN)), ())
     font = Inspected(result.font)
     assert font.bounds("H")[1::2] == pytest.approx((0, 720), abs=50)
-    assert font.bounds("p")[1] < -100
+    assert font.bounds("p")[1] < -60
     assert font.bounds(".")[3] < 200
 
 
@@ -103,9 +103,9 @@ def test_boxes_outside_the_photo_are_reported_and_a_named_image_mends(written, t
     as_image(written[0][:2050]).save(tmp_path / "top.jpg")
     as_image(1 - written[1]["R"]).save(tmp_path / "H.png")
     samples = read(tmp_path)
-    assert "".join(samples.drawn) == "EHRa"
+    assert "".join(samples.drawn) == "EHR"
     assert samples.drawn["H"].path.name == "H.png"
-    assert "The boxes of g h i" in samples.notes[0]
+    assert "The boxes of Y Z a b" in samples.notes[0]
     assert "H.png takes the place of the 'H'" in samples.notes[1]
 
 

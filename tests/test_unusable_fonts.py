@@ -80,7 +80,7 @@ def nameless():
 
 
 def shared_drawings():
-    boxes = dict.fromkeys("永和九年在暮", [rectangle(0, 0, 500, 500)])
+    boxes = {char: [rectangle(0, 0, 500, 500)] for char in "永和九年在暮"}
     return built_font(
         "Shared", glyphs=boxes | {"万": BAR, "萬": BAR, "口": block_letters(43)["口"]}
     )
@@ -92,7 +92,7 @@ FONTS = {
         glyphs={c: plain_shape(c).simplified(5).polygons() for c in string.ascii_letters},
     ),
     "bitmaps": bitmaps_alone,
-    "strike": lambda: with_strike(built_font("Strike", glyphs={"A": [], "T": BAR, "L": []})),
+    "strike": lambda: with_strike(built_font("Strike", glyphs={"A": [], "T": block_letters(46)["T"]})),
     "coloured": coloured,
     "ornaments": ornaments,
     "symbol": lambda: only_mapped_as(built_font("Symbol"), 3, 0, range(0xF041, 0xF05B)),
@@ -130,7 +130,7 @@ def outcome(result, name):
     [
         ("alphabet", {}),
         ("bitmaps", "has only bitmaps, and no outlines"),
-        ("strike", {"bitmap only": 1, "blank": 1}),
+        ("strike", {"bitmap only": 1}),
         ("coloured", {"colour only": 1}),
         ("ornaments", "has no usable glyph (symbol: 26)"),
         ("symbol", "is a symbol font"),

@@ -9,7 +9,7 @@ from contextlib import suppress
 import cv2
 import freetype
 import numpy as np
-from fontTools.ttLib import woff2
+from fontTools.ttLib import sfnt, woff2
 
 from glyphsmith.frame import FINE_PX, SIDE_UNITS, TOP_UNITS, UNITS_PER_EM, Box, enclose
 from glyphsmith.glyph import Outline
@@ -38,7 +38,8 @@ def faces_in(data: bytes) -> Iterator["Face"]:
 
 def face_indices(data: bytes) -> Iterator[int]:
     """Of every face of a collection, broken or not, and every named instance of a variable font."""
-    for index in range(Face(data, -1).freetype.num_faces):
+    count = sfnt.readTTCHeader(io.BytesIO(data)).numFonts if data.startswith(b"ttcf") else 1
+    for index in range(count):
         instances = 0
         with suppress(freetype.FT_Exception):
             instances = Face(data, index).freetype.style_flags >> 16

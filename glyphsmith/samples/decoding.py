@@ -120,7 +120,9 @@ def _bitmap(data: BinaryIO, path: Path) -> Iterator[Picture]:
 
 def _svg(data: BinaryIO, path: Path) -> Iterator[Picture]:
     text = data.read().decode("utf-8-sig", errors="replace")
-    png = resvg_py.svg_to_bytes(text, width=4 * _SVG_PX, height=_SVG_PX, dpi=96)
+    png = resvg_py.svg_to_bytes(
+        text, width=4 * _SVG_PX, height=_SVG_PX, dpi=96, skip_system_fonts="text" not in text
+    )
     light = _light(Image.open(io.BytesIO(png)))
     # Drawings that were cropped at one scale still say how large they are.
     _, root = next(ElementTree.iterparse(io.StringIO(text), ("start",)))
@@ -177,7 +179,7 @@ def _grey(image: Image.Image) -> np.ndarray:
     if image.mode == "L":
         return np.asarray(image)
     colours = np.asarray(image)[..., :3]
-    step = max(1, max(image.size) // 400)
+    step = max(1, max(image.size) // 150)
     few = colours[::step, ::step].reshape(-1, 3)
     ranges = np.ptp(np.percentile(np.column_stack([few, few @ _LUMA]), (0.2, 99.8), axis=0), axis=0)
     if ranges[3] < 0.4 * ranges.max():

@@ -13,6 +13,7 @@ from glyphsmith.samples.specks import stroke_px
 
 _LEAST_CONTRAST = 0.1
 _BLACK = 12
+_TONE_PIXELS = 400_000
 _GRAINY = 0.045
 """How much the tone varies within a stroke of pencil, or in a noisy photo."""
 
@@ -53,11 +54,13 @@ def evened(tones: np.ndarray) -> np.ndarray:
 
 
 def _two_toned(darkness: np.ndarray) -> np.ndarray:
-    dark = darkness > threshold_otsu(darkness)
+    some = darkness.ravel()[:: darkness.size // _TONE_PIXELS * 2 + 1]
+    some = some if np.ptp(some) > np.ptp(darkness) / 2 else darkness.ravel()
+    dark = some > threshold_otsu(some)
     # Thin strokes are mostly edge, so the rarer tone is read near its extreme.
     ranks = (50, 90) if dark.mean() < 0.5 else (10, 50)
     light_tone, dark_tone = (
-        np.percentile(darkness[part], rank) for part, rank in zip((~dark, dark), ranks, strict=True)
+        np.percentile(some[part], rank) for part, rank in zip((~dark, dark), ranks, strict=True)
     )
     return (darkness - light_tone) / np.float32(max(dark_tone - light_tone, _LEAST_CONTRAST))
 

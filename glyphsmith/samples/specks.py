@@ -13,7 +13,7 @@ _BAR_SHARE = 0.12
 """How far in from the border a scanner's edge may reach."""
 _LEAST_SHARE = 0.13
 """How much of the image an em must fill, to be taken for a glyph within such edges."""
-_MOST_PIECES = 300
+_MOST_PIECES, _MANY_SPECKS = 300, 3
 
 
 def stroke_px(solid: np.ndarray) -> float:
@@ -50,6 +50,9 @@ def without_specks(ink: np.ndarray, plain: Shape | None = None) -> np.ndarray:
             window = np.s_[top : top + height, left : left + width]
             gap = distances[window][labels[window] == label].min()
             kept[label] = gap < stroke or (gap < 0.35 * size and area > 0.6 * stroke**2)
+        # Where specks lie about, those that happen to be near the glyph are specks too.
+        if len(strays := [areas[label] for label in doubtful if not kept[label]]) >= _MANY_SPECKS:
+            kept[doubtful] &= areas[doubtful] > 1.5 * max(strays)
     if kept[1:].all():
         return ink
     # The soft edges of what stays are kept, and those of what goes go with it.
