@@ -41,7 +41,7 @@ def shadowed(light: np.ndarray, rng: np.random.Generator, depth: float) -> np.nd
 def snapped(light: np.ndarray, rng: np.random.Generator, blur_px: float = 1.0) -> Image.Image:
     """Through a lens, a sensor and a phone's sharpening, under a warm lamp."""
     seen = cv2.GaussianBlur(light.astype(np.float32), (0, 0), blur_px)
-    seen += 0.012 * rng.standard_normal(seen.shape, np.float32)
+    seen = seen + 0.012 * rng.standard_normal(seen.shape, np.float32)
     seen = 1.4 * seen - 0.4 * cv2.GaussianBlur(seen, (0, 0), 2)
     return Image.merge("RGB", [as_image(seen * tint) for tint in (1.0, 0.96, 0.86)])
 

@@ -16,9 +16,10 @@ from tests.shapes import Inspected
 
 LETTERS = "HRagnop"
 MADE = "永あЖд"
-LOSSLESS = [
+UNHARMED = [
     *("black on clear", "white on clear", "light on dark", "one light on dark"),
     *("yellow on white", "16 bits", "CMYK", "ink at the edge", "scanner's edge"),
+    *("white SVG", "large", "red on green", "JPEG"),
 ]
 
 
@@ -34,21 +35,21 @@ def clean(tmp_path_factory):
     return made_from(tmp_path_factory.mktemp("clean"))
 
 
-@pytest.mark.parametrize("kind", LOSSLESS)
-def test_images_that_lose_nothing_give_the_same_ink(tmp_path, kind):
-    def patches():
+@pytest.mark.parametrize("kind", UNHARMED)
+def test_images_that_lose_next_to_nothing_give_the_same_ink(tmp_path, kind):
+    def measures():
         samples = read_samples(glyph_images(style), tmp_path / "overlay.png", map, silent)
-        return {char: sample.patch for char, sample in samples.drawn.items()}
+        for _, patch, _ in samples.drawn.values():
+            edge, side = patch.rough_edge(), patch.canvas_size[1]
+            yield from np.array([edge.box.width, edge.box.top, edge.areas.sum() ** 0.5]) / side
 
     style = copy_style(tmp_path / "style", "round", "Hag")
-    clean = patches()
+    clean = list(measures())
     save_again(style, *KINDS[kind])
-    for char, patch in patches().items():
-        assert patch.rough_edge().box == pytest.approx(clean[char].rough_edge().box, abs=0.05)
-        assert patch.ink().sum() == pytest.approx(clean[char].ink().sum(), rel=0.005)
+    assert list(measures()) == pytest.approx(clean, rel=0.005)
 
 
-@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind not in LOSSLESS])
+@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind not in UNHARMED])
 def test_images_as_people_save_them_give_the_same_font(clean, tmp_path, kind):
     font = made_from(tmp_path, *KINDS[kind])
     assert min(font.overlap(clean, char) for char in MADE) >= 0.9

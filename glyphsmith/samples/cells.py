@@ -8,11 +8,11 @@ import numpy as np
 from glyphsmith.fit.library import plain_shape
 from glyphsmith.samples.drawing import Patch
 from glyphsmith.samples.ink import evened, smoothed
-from glyphsmith.samples.light import bare_paper, darkness_on
+from glyphsmith.samples.light import bare_paper, darkness_on, square
 from glyphsmith.samples.photo import Pose
 from glyphsmith.samples.placement import usual_box
 from glyphsmith.samples.sheet import CODE, MARKERS, Cell, Rect
-from glyphsmith.samples.specks import without_specks
+from glyphsmith.samples.specks import pieces_of, without_specks
 
 _PX_PER_MM = 12
 _BROADEST_INK_MM = 7
@@ -112,18 +112,18 @@ def _belonging(solid: np.ndarray) -> np.ndarray:
     margin = _OVERRUN_MM * _PX_PER_MM
     inside = np.zeros_like(solid)
     inside[margin:-margin, margin:-margin] = True
-    count, labels = cv2.connectedComponents(solid.astype(np.uint8))
-    own = np.bincount(labels[inside], minlength=count)
-    shares = own / np.maximum(np.bincount(labels.ravel(), minlength=count), 1)
+    labels, stats = pieces_of(solid)
+    own = np.bincount(labels[inside], minlength=len(stats))
+    shares = own / np.maximum(stats[:, cv2.CC_STAT_AREA], 1)
     own[0] = 0
     kept = (shares > 0.5) | (own >= max(own.max(), 1) / 2) & (shares > 0.3)
     clear = margin + _GUIDE_REACH_PX  # of where guides meet
-    kept &= np.bincount(labels[clear:-clear, clear:-clear].ravel(), minlength=count) > 0
+    kept &= np.bincount(labels[clear:-clear, clear:-clear].ravel(), minlength=len(stats)) > 0
     kept[0] = False
     # A stroke that runs on to the window's side has met the next letter.
     mask = kept[labels]
     for side, beyond in ((0, np.s_[:, :margin]), (-1, np.s_[:, -margin:])):
         if mask[:, side].any():
             mask[beyond] = False
-    near = cv2.dilate(mask.astype(np.uint8), np.ones((5, 5), np.uint8)) > 0
+    near = cv2.dilate(mask.astype(np.uint8), square(5)) > 0
     return near & (mask | ~solid)

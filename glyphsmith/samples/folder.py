@@ -125,7 +125,9 @@ def _walk(folder: Path) -> Iterator[Path]:
 
 
 def _on_disk(path: Path) -> ImageFile:
-    return ImageFile(path, path.stat().st_size if path.exists() else 0, lambda: path.open("rb"))
+    if not path.is_file():  # a link to nowhere, or a pipe that would never open
+        return ImageFile(path, 0, io.BytesIO)
+    return ImageFile(path, path.stat().st_size, lambda: path.open("rb"))
 
 
 def _zipped(style: Path) -> list[ImageFile]:

@@ -77,9 +77,8 @@ class Page:
         self._small = within(light, 256)
         self._low, self._high = float(self._small.min()), float(self._small.max())
         self._range = max(self._high - self._low, 1.0)
-        self.has_even_border = np.ptp(np.percentile(_border(self._small), (3, 97))) < (
-            0.08 * self._range
-        )
+        unevenness = float(np.ptp(np.percentile(_border(self._small), (3, 97))))
+        self.has_even_border = unevenness < 0.08 * self._range
 
     @cached_property
     def is_cut(self) -> bool:

@@ -151,8 +151,9 @@ def _characters(light: np.ndarray, pose: Pose) -> str | None:
     for image in (even, sharpened):
         levels = (image * 255).clip(0, 255).astype(np.uint8)
         for binarizer in (zxingcpp.Binarizer.LocalAverage, zxingcpp.Binarizer.GlobalHistogram):
-            for code in zxingcpp.read_barcodes(levels, zxingcpp.QRCode, binarizer=binarizer):
-                return sheet.characters_in(code.bytes)
+            for code in zxingcpp.read_barcodes(levels, binarizer=binarizer):
+                if chars := sheet.characters_in(code.bytes):
+                    return chars
     return None
 
 

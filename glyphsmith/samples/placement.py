@@ -73,9 +73,9 @@ def placements(drawings: list[Drawing]) -> dict[str, Placement]:
         x_ratio = 1.0
         if guide := next((drawing.guide for drawing in kind if drawing.guide), None):
             ruled = [drawing for drawing in kind if drawing.guide]
-            size = _common_size(ruled) or _Size(guide.scale, 1.0, 0.0)
-            placed |= _on_guides(ruled, size, guide, wide)
-            kind, x_ratio = [drawing for drawing in kind if not drawing.guide], size.x_ratio
+            hand = _common_size(ruled) or _Size(guide.scale, 1.0, 0.0)
+            placed |= _on_guides(ruled, hand, guide, wide)
+            kind, x_ratio = [drawing for drawing in kind if not drawing.guide], hand.x_ratio
         for height in sorted({round(drawing.canvas_height_px) for drawing in kind}):
             group = [drawing for drawing in kind if round(drawing.canvas_height_px) == height]
             size = _common_size(group)

@@ -62,8 +62,8 @@ def features(ink: np.ndarray) -> np.ndarray:
     square[y : y + rows, x : x + columns] = cv2.resize(
         crop, (columns, rows), interpolation=cv2.INTER_AREA
     )
-    square = cv2.GaussianBlur(square, (0, 0), 0.8)
-    gradient = np.dstack([cv2.Sobel(square, -1, 1, 0), cv2.Sobel(square, -1, 0, 1)])
+    soft = cv2.GaussianBlur(square, (0, 0), 0.8)
+    gradient = np.dstack([cv2.Sobel(soft, -1, 1, 0), cv2.Sobel(soft, -1, 0, 1)])
     gradient = gradient.reshape(-1, 2)
     # Each edge counts for the two directions that it lies between.
     facing = np.maximum(gradient @ _COMPASS - 0.7 * np.hypot(*gradient.T)[:, None], 0)

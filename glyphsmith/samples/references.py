@@ -7,11 +7,12 @@ import numpy as np
 
 from glyphsmith.samples.drawing import Patch
 from glyphsmith.samples.recognition import Guess, features, guesses, is_told_by_size, likeness_to
-from glyphsmith.samples.specks import without_specks
+from glyphsmith.samples.specks import pieces_of, without_specks
 
 _MOST_PIECES, _MOST_GLYPHS = 600, 200
 _LEAST_HEIGHT_PX = 16
 _ENOUGH = 4
+_WIDEST_GLYPH = 2.0
 _LEAST_DIGIT_LIKENESS = 0.7
 
 
@@ -32,16 +33,10 @@ def recognised(patches: Sequence[Patch], taken: Container[str]) -> dict[str, tup
     """
     if not patches:
         return {}
-    wholes = [patch.with_ink(without_specks(patch.ink())) or patch for patch in patches]
-    found: list[tuple[Guess, int, Patch]] = []
-    for at, (whole, guess) in enumerate(zip(wholes, _guessed(wholes), strict=True)):
-        parts = _parted(patches[at]) if len(found) < _MOST_GLYPHS else []
-        part_guesses = _guessed(parts) if len(parts) > 1 else []
-        # The parts of 川 and ы are like letters too, but not of a height or as like as the whole.
-        if part_guesses and not guess.is_sure and _typical(part_guesses) > guess.likeness:
-            found += [(g, at, part) for g, part in zip(part_guesses, parts, strict=True)]
-        else:
-            found.append((guess, at, whole))
+    glyphs = [(at, glyph) for at, patch in enumerate(patches) for glyph in _glyphs_in(patch)]
+    glyphs = glyphs[:_MOST_GLYPHS]
+    guessed = _guessed([glyph for _, glyph in glyphs])
+    found = [(guess, *glyph) for guess, glyph in zip(guessed, glyphs, strict=True)]
     found = [entry for entry in found if entry[0].is_possible]
     likely = [entry for entry in found if entry[0].is_likely]
     found = likely if len(likely) >= _ENOUGH else found
@@ -57,15 +52,25 @@ def _guessed(patches: Sequence[Patch]) -> list[Guess]:
     return guesses([features(patch.ink()) for patch in patches])
 
 
-def _typical(found: Sequence[Guess]) -> float:
-    return float(np.median([guess.likeness for guess in found]))
+def _glyphs_in(patch: Patch) -> list[Patch]:
+    whole = patch.with_ink(without_specks(patch.ink())) or patch
+    if len(parts := _parted(patch)) < 2:
+        return [whole]
+    box = whole.rough_edge().box
+    if box.width > _WIDEST_GLYPH * box.height:
+        return parts
+    # The parts of 川 and ы are like letters too, but less so than the whole is like itself.
+    (guess,) = _guessed([whole])
+    if guess.is_sure or guess.likeness > np.median([g.likeness for g in _guessed(parts)]):
+        return [whole]
+    return parts
 
 
 def _parted(patch: Patch) -> list[Patch]:
     """Each large piece of ink, with the smaller ones that lie over or under it."""
     ink = patch.ink()
-    count, labels, stats, _ = cv2.connectedComponentsWithStats((ink > 0.5).astype(np.uint8))
-    if not 2 < count <= _MOST_PIECES:
+    labels, stats = pieces_of(ink > 0.5)
+    if not 2 < (count := len(stats)) <= _MOST_PIECES:
         return []
     left, top, width, height, area = stats.T
     right, bottom = left + width, top + height

@@ -23,11 +23,19 @@ def stroke_px(solid: np.ndarray) -> float:
     return float(2.3 * solid.sum() / max(edges, 4))
 
 
+def pieces_of(solid: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The number of each pixel's piece, and each piece's left, top, width, height and area.
+
+    Piece 0 is the paper.
+    """
+    return cv2.connectedComponentsWithStats(solid.astype(np.uint8))[1:3]
+
+
 def without_specks(ink: np.ndarray, plain: Shape | None = None) -> np.ndarray:
     """`plain` is the character in a plain font. As many pieces as it has are trusted."""
     pieces = plain.count(1, 0) if plain else 1
-    count, labels, stats, _ = cv2.connectedComponentsWithStats((ink > 0.5).astype(np.uint8))
-    if count <= 2:
+    labels, stats = pieces_of(ink > 0.5)
+    if (count := len(stats)) <= 2:
         return ink
     areas = stats[:, cv2.CC_STAT_AREA]
     ranked = [int(label) + 1 for label in np.argsort(-areas[1:], kind="stable")]
