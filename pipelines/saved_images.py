@@ -8,7 +8,7 @@ import pillow_heif
 from PIL import ExifTags, Image, ImageDraw, ImageOps
 
 from glyphsmith.shape import Shape
-from pipelines.photos import pencilled, shadowed, snapped
+from pipelines.photos import as_image, pencilled, shadowed, snapped
 
 Change = Callable[[Image.Image, int], Image.Image | str]
 """From black on white, and the image's number in its folder, to an image or an SVG."""
@@ -96,6 +96,13 @@ def _on_a_table(image: Image.Image, number: int) -> Image.Image:
     return snapped(shadowed(np.asarray(card, np.float32) / 255, rng, 0.2), rng)
 
 
+def _on_squared_paper(image: Image.Image, _: int) -> Image.Image:
+    paper = np.full(image.size[::-1], 0.95)
+    for offset in (9, 10):
+        paper[offset::36] = paper[:, offset::36] = 0.72
+    return as_image(paper * (0.1 + 0.9 * np.asarray(image) / 255))
+
+
 KINDS: dict[str, tuple[Change, str]] = {
     "JPEG": (_same, ".jpg"),
     "HEIC": (lambda image, _: image.convert("RGB"), ".HEIC"),
@@ -116,6 +123,7 @@ KINDS: dict[str, tuple[Change, str]] = {
     "pencil in shadow": (_photographed(True, 0.5), ".jpg"),
     "chalk on a board": (_photographed(True, 0.3, chalk=True), ".jpg"),
     "paper on a table": (_on_a_table, ".jpg"),
+    "squared paper": (_on_squared_paper, ".png"),
     "specks": (_specked, ".webp"),
     "scanner's edge": (_with_scanner_edge, ".png"),
     "ink at the edge": (_at_the_edge, ".png"),

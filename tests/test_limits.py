@@ -68,6 +68,14 @@ def test_too_many_unnamed_images(refused, style):
     assert "501 images whose names say no character" in refused("make-font", style)
 
 
+@pytest.mark.parametrize("command", ["make-font", "assemble"])
+def test_a_strip_is_no_glyph(refused, style, command):
+    strip = Image.new("L", (1500, 12), 255)
+    strip.paste(0, (5, 4, 1495, 8))
+    strip.save(style / "B.png")
+    assert "B.png is far too wide for one glyph" in refused(command, style)
+
+
 def test_too_long_a_sheet(refused):
     text = "".join(
         map(chr, [*range(0x3400, 0x4DB0), *range(0x4E00, 0x9FF0), *range(0xAC00, 0xB000)])

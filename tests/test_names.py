@@ -6,6 +6,7 @@ import zipfile
 
 import numpy as np
 import pytest
+import skimage.data
 from PIL import Image
 
 import glyphsmith
@@ -152,6 +153,13 @@ def test_unnamed_images_that_give_nothing_do_not_stop_a_run(style):
     samples = read(style)
     assert (len(samples.drawn), samples.references, len(samples.unnamed)) == (6, {}, 2)
     assert "scan.jpg is not a readable image" in samples.notes[0]
+
+
+def test_a_photo_of_something_else_is_no_style(cli, tmp_path):
+    Image.fromarray(skimage.data.camera()).save(tmp_path / "me.jpg")
+    result = cli("make-font", "me.jpg")
+    assert "No character, and none of the sheet's markers, could be made out" in result.output
+    assert {path.name for path in tmp_path.iterdir()} == {"me.jpg", "me-overlay.png"}
 
 
 def test_capitals_alone_give_a_lowercase(tmp_path):

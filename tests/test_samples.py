@@ -19,7 +19,7 @@ MADE = "永あЖд"
 UNHARMED = [
     *("black on clear", "white on clear", "light on dark", "one light on dark"),
     *("yellow on white", "16 bits", "CMYK", "ink at the edge", "scanner's edge"),
-    *("white SVG", "large", "red on green", "JPEG"),
+    *("white SVG", "large", "red on green", "JPEG", "squared paper"),
 ]
 
 

@@ -15,6 +15,7 @@ from pipelines.photos import Camera, Hand, as_image, filled_in, overlap
 from tests.shapes import Inspected
 
 WRITTEN = "EHRagjnp."
+GREEN, RED = (0, 170, 0), (230, 0, 0)
 
 
 def face_of(name, char):
@@ -25,6 +26,15 @@ def filled(sheet, chars, page=0, name="hand-note", **manner):
     numbered = {sheet.pages[page].index(char): char for char in chars}
     hand = Hand(face_of(name, chars[0]), **manner)
     return filled_in(sheet.path, page, hand, numbered, np.random.default_rng(0))
+
+
+def hiding(part):
+    def hide(page):
+        hidden = page.copy()
+        hidden[part] = 0.7
+        return hidden
+
+    return hide
 
 
 def read(path):
@@ -110,19 +120,19 @@ def test_boxes_outside_the_photo_are_reported_and_a_named_image_mends(written, t
 
 
 @pytest.mark.parametrize(
-    ("hidden", "found"),
+    ("spoil", "found", "colour"),
     [
-        (np.s_[300:560, 1950:2200], "12 of the sheet's 12 markers were found, but the QR code"),
-        (np.s_[700:], "only 3 of the sheet's 12 markers were found"),
+        (hiding(np.s_[300:560, 1950:2200]), "12 markers were found, but the QR code", GREEN),
+        (hiding(np.s_[700:]), "me.jpg: only 3 of the sheet's 12 markers were found", GREEN),
+        (np.fliplr, "squares like the sheet's markers were found, but none is readable", RED),
     ],
 )
-def test_a_sheet_that_cannot_be_read_gets_an_overlay(written, cli, tmp_path, hidden, found):
-    page = written[0].copy()
-    page[hidden] = 0.7
+def test_a_sheet_that_cannot_be_read_gets_an_overlay(written, cli, tmp_path, spoil, found, colour):
+    page = np.ascontiguousarray(spoil(written[0]))
     as_image(cv2.resize(page, None, fx=0.4, fy=0.4, interpolation=3)).save(tmp_path / "me.jpg")
     result = cli("make-font", "me.jpg")
     assert result.exit_code == 1
-    assert f"Cannot read me.jpg: {found}" in result.output
+    assert found in result.output
     assert {path.name for path in tmp_path.iterdir()} == {"me.jpg", "me-overlay.png"}
     overlay = np.asarray(Image.open(tmp_path / "me-overlay.png"))
-    assert (overlay == (0, 170, 0)).all(axis=2).sum() > 1000
+    assert (overlay == colour).all(axis=2).sum() > 1000

@@ -4,7 +4,7 @@ import io
 import re
 import threading
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, nullcontext
 from functools import cache
 from pathlib import Path
@@ -65,7 +65,7 @@ def is_image_name(path: Path) -> bool:
     return path.suffix.lower() in _suffixes()
 
 
-def pictures(file: ImageFile) -> Iterator[Picture]:
+def pictures(file: ImageFile) -> Generator[Picture, None, None]:
     """Each page of a PDF or TIFF, or the one picture of any other file."""
     if file.size_bytes > limits.MOST_FILE_BYTES:
         raise _beyond(file.path, f"{limits.MOST_FILE_BYTES // 10**6} MB")

@@ -17,6 +17,7 @@ Enlarge = Callable[[np.ndarray], np.ndarray]
 
 _LARGEST_ENLARGED_EM_PX = 150
 _PADDING_PX = 6
+_LARGEST_EMS = 15
 
 
 class Edge(NamedTuple):
@@ -71,6 +72,11 @@ class Patch:
     def rough_edge(self) -> Shape:
         """On the canvas."""
         return _dusted(Shape.around(self.ink(), 0.5)).placed(self.to_canvas)
+
+    def is_vast(self, placement: Placement) -> bool:
+        """Whether it would be far larger than any glyph."""
+        side_px = max(self.ink().shape) - 2 * _PADDING_PX
+        return side_px * self.to_canvas.scale * placement.scale > _LARGEST_EMS * UNITS_PER_EM
 
     def fine_edge(self, placement: Placement, enlarge: Enlarge) -> Edge:
         """`placement` maps the canvas to font units."""

@@ -57,6 +57,9 @@ def _two_toned(darkness: np.ndarray) -> np.ndarray:
     some = darkness.ravel()[:: darkness.size // _TONE_PIXELS * 2 + 1]
     some = some if np.ptp(some) > np.ptp(darkness) / 2 else darkness.ravel()
     dark = some > threshold_otsu(some)
+    paper, (middle, darkest) = np.median(some[~dark]), np.percentile(some[dark], (75, 98))
+    if dark.mean() < 0.5 and darkest - paper > 2 * (middle - paper):  # the rest is ruled lines
+        dark = some > (darkest + paper) / 2
     # Thin strokes are mostly edge, so the rarer tone is read near its extreme.
     ranks = (50, 90) if dark.mean() < 0.5 else (10, 50)
     light_tone, dark_tone = (
@@ -157,6 +160,18 @@ class Page:
             board = cv2.resize(255 + _BLACK - paper.astype(np.float32), light.shape[::-1])
             darkness *= np.median(board) / board
         return stretched(darkness) if cropped or self.is_cut else evened(stretched(darkness))
+
+    def explained_share(self, ink: np.ndarray) -> float:
+        """How much of the picture's detail is the edge of this ink. In a scene, little is."""
+        steps = cv2.morphologyEx(cv2.medianBlur(self._small, 3), cv2.MORPH_GRADIENT, square(2))
+        solid = (cv2.resize(ink, steps.shape[::-1], interpolation=cv2.INTER_AREA) > 0.3).astype("B")
+        edges = cv2.morphologyEx(solid, cv2.MORPH_GRADIENT, square(4)) > 0
+        if not edges.any():
+            return 0.0
+        detail = steps > 0.3 * np.percentile(steps[edges], 80)
+        if self.card is not None:
+            detail &= self.card > 0
+        return float(detail[edges].sum() / max(detail.sum(), 1))
 
 
 class InkReader:

@@ -11,12 +11,10 @@ from scipy.interpolate import RBFInterpolator
 from glyphsmith.samples import sheet
 from glyphsmith.samples.decoding import Picture
 from glyphsmith.samples.light import bare_paper, darkness_on
+from glyphsmith.samples.markers import find_markers
 from glyphsmith.samples.sheet import AREA, MARKERS, Cell, Rect
 
 _SMALLEST_PX = 500
-_SEARCHED_PX = (1600, 3000)
-_MARKERS_OF_A_SHEET = 2
-"""One alone may be chance."""
 _LEAST_MARKERS = 4
 _LEAST_PX_PER_MM = 2.2
 _MATCHING_PX_PER_MM = 6
@@ -70,31 +68,22 @@ class Sighting:
     cells: tuple[Cell, ...] = ()
     problem: str = ""
     """Why it cannot be read, and what to do."""
+    unread: tuple[np.ndarray, ...] = ()
+    """The corners of what seem to be markers."""
 
 
 def sightings(picture: Picture) -> list[Sighting]:
     """Empty if the picture shows no sheet."""
     if max(picture.light.shape) < _SMALLEST_PX:
         return []
-    return [_sighting(picture.light, markers) for markers in _markers_by_page(picture)]
-
-
-def _markers_by_page(picture: Picture) -> list[dict[int, np.ndarray]]:
-    settings = cv2.aruco.DetectorParameters()
-    settings.cornerRefinementMethod = cv2.aruco.CORNER_REFINE_SUBPIX
-    settings.minMarkerPerimeterRate = 0.02
-    detector = cv2.aruco.ArucoDetector(sheet.DICTIONARY, settings)
-    pages: dict[int, dict[int, np.ndarray]] = {}
-    for longest_px in _SEARCHED_PX:
-        light = picture.within(longest_px).light
-        corners, ids, _ = detector.detectMarkers(light)
-        for found, marker in zip(corners, () if ids is None else ids.ravel(), strict=True):
-            page, place = divmod(int(marker), len(MARKERS))
-            ratio = len(picture.light) / len(light)
-            pages.setdefault(page, {})[place] = (found.reshape(4, 2) + 0.5) * ratio - 0.5
-        if light is picture.light or {len(found) for found in pages.values()} == {len(MARKERS)}:
-            break
-    return [found for _, found in sorted(pages.items()) if len(found) >= _MARKERS_OF_A_SHEET]
+    pages, unread = find_markers(picture.light)
+    if pages or not unread:
+        return [_sighting(picture.light, markers) for markers in pages]
+    problem = (
+        f"{len(unread)} squares like the sheet's markers were found, but none is readable. "
+        "Take it again, sharp and not mirrored"
+    )
+    return [Sighting({}, problem=problem, unread=tuple(unread))]
 
 
 def _sighting(light: np.ndarray, markers: dict[int, np.ndarray]) -> Sighting:

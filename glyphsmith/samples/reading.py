@@ -1,6 +1,7 @@
 """From the files of a style to the ink of each character, and what the user must be told."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
@@ -25,6 +26,7 @@ from glyphsmith.samples.specks import without_specks
 _Map = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
 _GLYPH_PX = 1536
 _POLLED_IMAGES = 64
+_LEAST_EXPLAINED = 0.78
 _MOST_CUT = 64
 """No more references than this inform a style, so further unnamed images are not cut up."""
 
@@ -57,6 +59,8 @@ class _Contents:
     written: list[tuple[str, Sample]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     is_sheet: bool = False
+    is_scene: bool = False
+    """Whether it is a photo of something other than writing."""
 
 
 class _SheetError(Exception):
@@ -69,7 +73,7 @@ def named_patches(listing: Listing, parallel_map: _Map) -> Iterator[Patch | None
 
     def opened(char: str) -> _Contents:
         file = listing.named[char]
-        return _Contents(file, char, _glyph(next(pictures(file))))
+        return _Contents(file, char, _glyph(_first_picture(file)))
 
     return (patch for _, patch in _inked(opened, list(listing.named), parallel_map))
 
@@ -82,28 +86,48 @@ def read_samples(
         list(listing.named.items()),
         [(None, file) for file in listing.unnamed],
     ]
-    found = []
+    found: list[tuple[_Contents, Patch | None]] = []
     try:
         for entry in chain.from_iterable(_inked(_opened, jobs, parallel_map) for jobs in groups):
             found.append(entry)
             progress("Reading the samples", len(found), sum(map(len, groups)))
+        samples = _gathered(found, listing.notes)
+        if not samples.drawn and not samples.references:
+            raise _nothing_in(listing.style, found, samples.notes)
     except _SheetError as error:
         write_files({overlay_path: error.picture})
         raise GlyphsmithError(f"{error.problem}. In {overlay_path}, {overlay.LEGEND}.") from None
-    samples = _gathered(found, listing.notes)
-    if not samples.drawn and not samples.references:
-        raise GlyphsmithError(
-            " ".join(samples.notes)
-            or f"No character could be made out in {listing.style}. {NAMING} "
-            "A photo of the sheet must be sharp, and show the markers around it."
-        )
     return samples
+
+
+def _nothing_in(
+    style: Path, found: list[tuple[_Contents, Patch | None]], notes: list[str]
+) -> Exception:
+    if notes:
+        return GlyphsmithError(" ".join(notes))
+    problem = (
+        f"No character, and none of the sheet's markers, could be made out in {style}. {NAMING} "
+        "A photo of the sheet must be sharp and whole"
+    )
+    for contents, patch in found:
+        if patch:
+            return _SheetError(problem, overlay.of_ink(_first_picture(contents.file), patch))
+    return GlyphsmithError(f"{problem}.")
 
 
 def blank(path: Path) -> GlyphsmithError:
     return GlyphsmithError(
         f"{path} shows no glyph. Draw it with more contrast, or remove the file."
     )
+
+
+def vast(path: Path) -> GlyphsmithError:
+    return GlyphsmithError(f"{path} is far too wide for one glyph. Crop it, or remove the file.")
+
+
+def _first_picture(file: ImageFile) -> Picture:
+    with closing(pictures(file)) as pages:
+        return next(pages)
 
 
 def _glyph(picture: Picture) -> tuple[Page, float]:
@@ -123,6 +147,8 @@ def _inked(
         ink = read_ink(page)
         if contents.char:
             ink = without_specks(ink, plain_shape(contents.char))
+        else:
+            contents.is_scene = page.explained_share(ink) < _LEAST_EXPLAINED
         return contents, Patch.of(ink, zoom)
 
     polled = list(parallel_map(opened, jobs[:_POLLED_IMAGES]))
@@ -135,8 +161,9 @@ def _opened(job: tuple[str | None, ImageFile]) -> _Contents:
     char, file = job
     contents = _Contents(file, char)
     may_be_sheet = not char or file.path.stem == char  # as 1.jpg may, and U+0031.png may not
+    pages = pictures(file)
     try:
-        for number, picture in enumerate(pictures(file), 1):
+        for number, picture in enumerate(pages, 1):
             where = f"{file.path}" if number == 1 else f"page {number} of {file.path}"
             if may_be_sheet and _read_sheet(picture, where, contents):
                 contents.is_sheet, contents.glyph = True, None
@@ -148,6 +175,8 @@ def _opened(job: tuple[str | None, ImageFile]) -> _Contents:
         if char:
             raise
         contents.notes.append(str(error))
+    finally:
+        pages.close()  # it may hold a lock that other threads wait for
     return contents
 
 
@@ -157,7 +186,7 @@ def _read_sheet(picture: Picture, where: str, contents: _Contents) -> bool:
         return False
     if not any(page.cells for page in found):
         problem = max(found, key=lambda page: len(page.markers)).problem
-        raise _SheetError(f"Cannot read {where}: {problem}", overlay.overlay(picture, found))
+        raise _SheetError(f"Cannot read {where}: {problem}", overlay.of_pages(picture, found))
     for page in found:
         if not (page.pose and page.cells):
             contents.notes.append(f"A further page in {where} was left out: {page.problem}.")
@@ -192,7 +221,7 @@ def _gathered(found: list[tuple[_Contents, Patch | None]], notes: Sequence[str])
             named[contents.char] = Sample(path, patch)
         else:
             samples.unnamed.append(path)
-            unnamed += [Sample(path, patch)] if patch else []
+            unnamed += [Sample(path, patch)] if patch and not contents.is_scene else []
     if references.are_numbered({char: sample.patch for char, sample in named.items()}):
         samples.unnamed += [sample.path for sample in named.values()]
         named, unnamed = {}, [*named.values(), *unnamed]

@@ -1,6 +1,6 @@
 """Getting style references out of images whose names say no character."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import cv2
 import numpy as np
@@ -26,7 +26,7 @@ def are_numbered(named: Mapping[str, Patch]) -> bool:
     return bool(as_named < min(_LEAST_DIGIT_LIKENESS, as_other - 0.12))
 
 
-def recognised(patches: Sequence[Patch], taken: Container[str]) -> dict[str, tuple[int, Patch]]:
+def recognised(patches: Sequence[Patch], taken: Collection[str]) -> dict[str, tuple[int, Patch]]:
     """For each character made out that is not `taken`, which image shows it best, and its ink.
 
     An image may show one glyph, or several that do not touch.
@@ -37,12 +37,14 @@ def recognised(patches: Sequence[Patch], taken: Container[str]) -> dict[str, tup
     glyphs = glyphs[:_MOST_GLYPHS]
     guessed = _guessed([glyph for _, glyph in glyphs])
     found = [(guess, *glyph) for guess, glyph in zip(guessed, glyphs, strict=True)]
-    found = [entry for entry in found if entry[0].is_possible]
     likely = [entry for entry in found if entry[0].is_likely]
-    found = likely if len(likely) >= _ENOUGH else found
-    # Taking an o for an O would halve its weight.
-    plain = [entry for entry in found if not is_told_by_size(entry[0].char)]
-    found = plain if len(plain) >= _ENOUGH else found
+    # Taking an o for an O would lighten it by a quarter.
+    plain = [entry for entry in likely if not is_told_by_size(entry[0].char)]
+    if taken or len(plain) >= _ENOUGH:
+        found = plain
+    else:  # several scrawls are handwriting, but one may be a picture of anything
+        possible = [entry for entry in found if entry[0].is_possible]
+        found = possible if len(possible) >= _ENOUGH > len(likely) else likely
     ranked = sorted(found, key=lambda entry: entry[0].likeness)
     best = {guess.char: (at, patch) for guess, at, patch in ranked if guess.char not in taken}
     return dict(sorted(best.items()))

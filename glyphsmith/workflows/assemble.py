@@ -18,7 +18,7 @@ from glyphsmith.progress import Progress, silent
 from glyphsmith.samples.drawing import Patch
 from glyphsmith.samples.folder import glyph_images
 from glyphsmith.samples.names import NAMING
-from glyphsmith.samples.reading import named_patches
+from glyphsmith.samples.reading import named_patches, vast
 from glyphsmith.workflows.destination import Destination, Outputs
 from glyphsmith.workflows.finish import FontResult, tracer_named, written
 from glyphsmith.workflows.given import Given
@@ -47,20 +47,23 @@ def assemble(
     destination = Destination.checked(Path(images), output, name, style_name)
     enlarger, trace = Enlarger(), tracer_named(tracer)
 
-    def traced(patch: Patch | None) -> Outline:
-        if not patch:
+    def traced(char: str) -> Outline:
+        if not (patch := patches[char]):
             return Outline()
         width, height = patch.canvas_size
         scale = UNITS_PER_EM / height
         placement = Placement(
             scale, (UNITS_PER_EM - width * scale) / 2, IDEOGRAPH_TOP_UNITS - UNITS_PER_EM
         )
+        if patch.is_vast(placement):
+            raise vast(paths[char].path)
         return trace(*patch.fine_edge(placement, enlarger.plain))
 
-    patches, outlines = [], {}
+    patches: dict[str, Patch | None] = {}
+    outlines = {}
     with on_all_cores() as parallel_map:
-        for patch in named_patches(listing, parallel_map):
-            patches.append(patch)
+        for char, patch in zip(paths, named_patches(listing, parallel_map), strict=True):
+            patches[char] = patch
             progress("Reading the images", len(patches), len(paths))
         for done, (char, outline) in enumerate(
             zip(paths, parallel_map(traced, patches), strict=True), 1

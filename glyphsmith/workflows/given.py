@@ -22,7 +22,7 @@ from glyphsmith.opentype.source import SourceFont
 from glyphsmith.progress import Progress
 from glyphsmith.samples.folder import Listing
 from glyphsmith.samples.placement import Drawing, placements, usual_box
-from glyphsmith.samples.reading import Sample, blank, read_samples
+from glyphsmith.samples.reading import Sample, blank, read_samples, vast
 from glyphsmith.shape import Shape
 from glyphsmith.workflows.finish import Tracer
 
@@ -85,7 +85,10 @@ class Given:
                 return Drawing(char, patch.rough_edge(), patch.canvas_size[1], usual, guide)
 
             def outline(char: str) -> Outline:
-                return trace(*samples[char].patch.fine_edge(placed[char], enlarger.plain))
+                path, patch, _ = samples[char]
+                if patch.is_vast(placed[char]):
+                    raise vast(path)
+                return trace(*patch.fine_edge(placed[char], enlarger.plain))
 
             placed = placements(list(parallel_map(measured, samples)))
             outlines = {}
