@@ -8,10 +8,13 @@ import numpy as np
 from scipy.ndimage import distance_transform_edt
 from skimage.filters import threshold_otsu
 
+from glyphsmith.frame import Box
 from glyphsmith.samples.light import darkness_on, level_paper, paper_around, square, within
 from glyphsmith.samples.specks import stroke_px
+from glyphsmith.shape import Shape
 
 _LEAST_CONTRAST = 0.1
+_DARK_INK_ODDS = 0.15
 _BLACK = 12
 _TONE_PIXELS = 400_000
 _GRAINY = 0.045
@@ -72,11 +75,21 @@ def _border(image: np.ndarray) -> np.ndarray:
     return np.concatenate([image[0], image[:, -1], image[-1, ::-1], image[::-1, 0]])
 
 
+def _likeness(solid: np.ndarray, plain: Shape) -> float:
+    """Their correlation, with the shape stretched over the whole image."""
+    drawn = np.zeros((32, 32), np.uint8)
+    fitted = plain.scaled(1, -1).stretched_to(Box(0, 0, 31, 31))
+    cv2.fillPoly(drawn, [polygon.round().astype(np.int32) for polygon in fitted.polygons()], 1)
+    seen = cv2.resize(solid.astype(np.float32), drawn.shape, interpolation=cv2.INTER_AREA)
+    return float(((seen - seen.mean()) * drawn).mean() / (seen.std() * drawn.std() + 0.01))
+
+
 class Page:
     """A picture of one glyph, and what it shows of the paper."""
 
-    def __init__(self, light: np.ndarray) -> None:
-        self.light = light
+    def __init__(self, light: np.ndarray, plain: Shape | None = None) -> None:
+        """`plain` is the character in a plain font, if it is known."""
+        self.light, self.plain = light, plain
         self._small = within(light, 256)
         self._low, self._high = float(self._small.min()), float(self._small.max())
         self._range = max(self._high - self._low, 1.0)
@@ -109,7 +122,8 @@ class Page:
         # A tightly cropped glyph hangs together, cuts the paper into pieces and misses the corners.
         pieces = [cv2.connectedComponents(part.astype(np.uint8))[0] for part in (dark, ~dark)]
         corners = dark[[0, 0, -1, -1], [0, -1, 0, -1]]
-        return float(0.6 * np.sign(pieces[0] - pieces[1]) + corners.mean() + 2 * dark.mean() - 1.5)
+        vote = 0.6 * np.sign(pieces[0] - pieces[1]) + corners.mean() + 2 * dark.mean() - 1.5
+        return float(vote - 8 * _likeness(dark, self.plain) if self.plain else vote)
 
     @cached_property
     def is_cropped(self) -> bool:
@@ -128,7 +142,9 @@ class Page:
             return None
         hull = cv2.convexHull(max(outlines, key=cv2.contourArea))
         card = cv2.fillConvexPoly(np.zeros_like(bright), hull, 1)
-        if card.mean() < 0.1 or len(hull) < 4 or min(card.shape) < 32:
+        if not 0.1 < card.mean() < 1 or len(hull) < 4 or min(card.shape) < 32:
+            return None
+        if np.median(self._small[card == 0]) <= self._low + 2:  # no table is as dark as ink
             return None
         fill = cv2.contourArea(hull) / cv2.contourArea(cv2.approxPolyN(hull, 4))
         inner = cv2.erode(card, square(6), borderValue=0)
@@ -178,7 +194,7 @@ class InkReader:
     """Reads the pictures of one folder, which between them settle what one alone leaves open."""
 
     def __init__(self, polled: Sequence[Page]) -> None:
-        self._light_ink = sum(page.light_ink_vote for page in polled) > 0
+        self._light_ink = sum(page.light_ink_vote for page in polled) > _DARK_INK_ODDS * len(polled)
         self._cropped = 2 * sum(page.is_cropped for page in polled) > len(polled)
         self._on_cards = 3 * sum(page.card is not None for page in polled) > len(polled)
 

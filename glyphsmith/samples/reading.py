@@ -73,7 +73,7 @@ def named_patches(listing: Listing, parallel_map: _Map) -> Iterator[Patch | None
 
     def opened(char: str) -> _Contents:
         file = listing.named[char]
-        return _Contents(file, char, _glyph(_first_picture(file)))
+        return _Contents(file, char, _glyph(_first_picture(file), char))
 
     return (patch for _, patch in _inked(opened, list(listing.named), parallel_map))
 
@@ -130,9 +130,9 @@ def _first_picture(file: ImageFile) -> Picture:
         return next(pages)
 
 
-def _glyph(picture: Picture) -> tuple[Page, float]:
+def _glyph(picture: Picture, char: str | None) -> tuple[Page, float]:
     small = picture.within(_GLYPH_PX)
-    return Page(small.light), small.zoom
+    return Page(small.light, plain_shape(char) if char else None), small.zoom
 
 
 def _inked(
@@ -146,7 +146,7 @@ def _inked(
         (page, zoom), contents.glyph = contents.glyph, None
         ink = read_ink(page)
         if contents.char:
-            ink = without_specks(ink, plain_shape(contents.char))
+            ink = without_specks(ink, page.plain)
         else:
             contents.is_scene = page.explained_share(ink) < _LEAST_EXPLAINED
         return contents, Patch.of(ink, zoom)
@@ -168,7 +168,7 @@ def _opened(job: tuple[str | None, ImageFile]) -> _Contents:
             if may_be_sheet and _read_sheet(picture, where, contents):
                 contents.is_sheet, contents.glyph = True, None
             elif number == 1:
-                contents.glyph = _glyph(picture)
+                contents.glyph = _glyph(picture, char)
             elif contents.is_sheet:
                 contents.notes.append(f"No markers of the sheet were found on {where}.")
     except UnreadableError as error:

@@ -53,13 +53,16 @@ def without_specks(ink: np.ndarray, plain: Shape | None = None) -> np.ndarray:
         body = kept[labels]
         stroke, size = stroke_px(body), max(cv2.boundingRect(body.astype(np.uint8))[2:])
         distances = cv2.distanceTransform((~body).astype(np.uint8), cv2.DIST_L2, 3)
+        strays = []
         for label in doubtful:
             left, top, width, height, area = stats[label]
             window = np.s_[top : top + height, left : left + width]
             gap = distances[window][labels[window] == label].min()
             kept[label] = gap < stroke or (gap < 0.35 * size and area > 0.6 * stroke**2)
+            if gap > 0.35 * size or (not kept[label] and area < 0.6 * stroke**2):
+                strays.append(area)
         # Where specks lie about, those that happen to be near the glyph are specks too.
-        if len(strays := [areas[label] for label in doubtful if not kept[label]]) >= _MANY_SPECKS:
+        if len(strays) >= _MANY_SPECKS:
             kept[doubtful] &= areas[doubtful] > 1.5 * max(strays)
     if kept[1:].all():
         return ink
@@ -69,9 +72,11 @@ def without_specks(ink: np.ndarray, plain: Shape | None = None) -> np.ndarray:
 
 
 def _is_bar(labels: np.ndarray, label: int, stats: np.ndarray) -> bool:
-    """Whether it runs along most of a side, and never comes far in."""
+    """Whether it lies on most of a side, and never comes far in."""
     rows, columns = labels.shape
-    if stats[cv2.CC_STAT_WIDTH] < 0.7 * columns and stats[cv2.CC_STAT_HEIGHT] < 0.7 * rows:
+    left, top, width, height, _ = stats
+    is_inside = min(left, top, columns - left - width, rows - top - height) > 1
+    if is_inside or (width < 0.7 * columns and height < 0.7 * rows):
         return False
     y, x = round(_BAR_SHARE * rows), round(_BAR_SHARE * columns)
     return not (labels[y : rows - y, x : columns - x] == label).any()
