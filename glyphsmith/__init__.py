@@ -10,8 +10,8 @@ if TYPE_CHECKING:
     from glyphsmith.workflows.assemble import assemble
     from glyphsmith.workflows.build_dataset import DatasetResult, build_dataset
     from glyphsmith.workflows.evaluate import Evaluation, evaluate
-    from glyphsmith.workflows.finish import FontResult
     from glyphsmith.workflows.make_font import make_font
+    from glyphsmith.workflows.result import FontResult
     from glyphsmith.workflows.template import TemplateResult, template
     from glyphsmith.workflows.train import TrainResult, train
 
@@ -34,7 +34,7 @@ __all__ = [
 _MODULES = {
     "DatasetResult": "workflows.build_dataset",
     "Evaluation": "workflows.evaluate",
-    "FontResult": "workflows.finish",
+    "FontResult": "workflows.result",
     "Language": "language",
     "TemplateResult": "workflows.template",
     "TrainResult": "workflows.train",

@@ -4,6 +4,7 @@ import signal
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,6 @@ from glyphsmith.progress import Progress
 _PATH = click.Path(path_type=Path)
 _SEED = click.IntRange(0, 2**63 - 1)
 _LOG_SECONDS = 10
-_LISTED = 20
 
 _output_option = click.option(
     "-o",
@@ -60,7 +60,9 @@ def _working() -> Iterator[Progress]:
             bar.update(task, description=description, completed=done, total=total)
             if not console.is_terminal and time.monotonic() - logged > _LOG_SECONDS:
                 logged = time.monotonic()
-                click.echo(f"{description} ({done / total:.0%})", err=True)
+                left = bar.tasks[0].time_remaining
+                ending = f", {timedelta(seconds=left)} left" if left else ""
+                click.echo(f"{description} ({done / total:.0%}{ending})", err=True)
 
         # A polite kill cleans up as Ctrl-C does.
         earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -68,43 +70,23 @@ def _working() -> Iterator[Progress]:
             yield report
         except GlyphsmithError as error:
             raise click.ClickException(str(error)) from error
+        except OSError as error:  # libraries keep caches and scratch files of their own
+            raise click.ClickException(f"Cannot go on: {error}.") from error
         finally:
             signal.signal(signal.SIGTERM, earlier)
 
 
-def _note(heading: str, items: Sequence[str]) -> None:
-    if items:
-        more = f" and {len(items) - _LISTED:,} more" if len(items) > _LISTED else ""
-        click.echo(f"{heading}: {' '.join(items[:_LISTED])}{more}", err=True)
-
-
-def _summarise(result: "glyphsmith.FontResult", why_missing: str) -> None:
-    _note("Left out, because their names say no character", [path.name for path in result.ignored])
-    _note(f"Left out, because {why_missing}", [f"{c} (U+{ord(c):04X})" for c in result.missing])
-    _note("Fitted only, because the generator harmed them", result.guarded)
-    if result.avoided_name:
-        click.echo(
-            f"The name {result.avoided_name!r} is reserved, so the family is {result.family!r}. "
-            "Choose your own with --name.",
-            err=True,
-        )
-    if not result.shareable:
-        click.echo(
-            "The font that you extended states no licence that allows Open Font License glyphs in "
-            "it. Share the result only if its owner lets you publish it under the OFL.",
-            err=True,
-        )
+def _summarise(result: "glyphsmith.FontResult") -> None:
+    for note in result.notes:
+        click.echo(note, err=True)
     own = (
         f"{len(result.kept):,} of them kept"
         if result.kept
         else f"{len(result.drawn):,} of them from images"
     )
     click.echo(f"Wrote {_and(result.fonts)}: {len(result.characters):,} characters, {own}.")
-    if len(result.regions) > 1:
-        click.echo(
-            f"Han has its {result.regions[0]} forms, unless text is marked as another language."
-        )
     click.echo(f"Wrote {_and([result.specimen, *result.licences])}.")
+    click.echo(f"Open {result.proof} to try the font.")
 
 
 def _and(paths: Sequence[Path]) -> str:
@@ -145,6 +127,7 @@ def main() -> None:
 )
 @click.option("--seed", type=_SEED, default=0, help="Seeds the fine-tuning and the style noise.")
 @_tracer_option
+@click.option("--device", default="auto", help="auto (CUDA for a large font), cpu or cuda.")
 def make_font(**options: Any) -> None:
     """Make a font in the style of STYLE: a folder of glyph images, or a font to extend.
 
@@ -154,7 +137,7 @@ def make_font(**options: Any) -> None:
     """
     with _working() as progress:
         result = glyphsmith.make_font(**options, progress=progress)
-    _summarise(result, "no content face has them")
+    _summarise(result)
 
 
 @main.command()
@@ -190,7 +173,7 @@ def assemble(**options: Any) -> None:
     """
     with _working() as progress:
         result = glyphsmith.assemble(**options, progress=progress)
-    _summarise(result, "their images are blank")
+    _summarise(result)
 
 
 @main.command()

@@ -2,9 +2,9 @@
 
 import cv2
 import numpy as np
-from numba import njit
 
 from glyphsmith.frame import BOTTOM_UNITS, COARSE_PX, FINE_PX, SIDE_UNITS, TOP_UNITS, Placement
+from glyphsmith.plane import vectorised
 from glyphsmith.shape import Shape
 
 REACH_UNITS = 50.0
@@ -44,7 +44,7 @@ def coverage(field: np.ndarray, size_px: int | None = None) -> np.ndarray:
     return np.clip(field * ((size_px or field.shape[-1]) / SIDE_UNITS) + 0.5, 0, 1)
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@vectorised
 def _distances(starts: np.ndarray, ends: np.ndarray, size: int, reach: float) -> np.ndarray:
     """Signed distance to the edges, y up. Ink is where the winding number is positive."""
     lanes = 16  # rows are swept in whole vectors, so they have room to overrun

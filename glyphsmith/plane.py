@@ -3,26 +3,32 @@
 import numpy as np
 from numba import njit
 
-compiled = njit(cache=True, nogil=True, error_model="numpy")
+_OPTIONS = {"cache": True, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+compiled = njit(**_OPTIONS)
+vectorised = njit(**_OPTIONS, fastmath=True)
+inner = njit(**_OPTIONS | {"cache": False}, no_cpython_wrapper=True)
+"""For a function that only compiled ones call. It compiles sooner, and is cached within them."""
+ZERO = np.int64(0)
+"""An index that starts as a plain 0 makes numba compile all that it is passed to twice."""
 _RUN = 16
 
 
-@compiled
+@inner
 def dot(a: complex, b: complex) -> float:
     return a.real * b.real + a.imag * b.imag
 
 
-@compiled
+@inner
 def cross(a: complex, b: complex) -> float:
     return a.real * b.imag - a.imag * b.real
 
 
-@compiled
+@inner
 def length(a: complex) -> float:
     return np.sqrt(dot(a, a))
 
 
-@compiled
+@inner
 def unit(a: complex) -> complex:
     return a * (1 / max(length(a), 1e-9))
 
@@ -37,7 +43,7 @@ def ring_turns(ring: np.ndarray) -> np.ndarray:
     return turns
 
 
-@compiled
+@inner
 def stray(points: np.ndarray, first: int, last: int) -> tuple[float, int]:
     """How far, and where, the points stray furthest from the line between two of them."""
     chord = points[last] - points[first]

@@ -19,6 +19,13 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GLYPHSMITH_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
 def needs(program):
     """Skips where the program is missing, but never in CI."""
     absent = not checks.program(program) and not os.environ.get("CI")

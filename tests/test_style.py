@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import glyphsmith
-from glyphsmith.field import field_of, resized
+from glyphsmith.field import field_of, resized, values_at
 from glyphsmith.fit.choose import Content, FittedStyle
-from glyphsmith.fit.edges import Stiffness
+from glyphsmith.fit.edges import Edges, Stiffness
 from glyphsmith.fit.follow import Manner, followed
 from glyphsmith.fit.library import content_faces
 from glyphsmith.fit.terminals import Terminals, footless, with_terminals
@@ -47,7 +47,8 @@ def test_edges_follow_a_taper_and_not_a_ripple(stiffness):
     wedge = shape(np.array([(200, 285), (1000, 315), (1000, 385), (200, 415)], float))
     ripple = 6 * np.sin(np.arange(256, dtype=np.float32) / 2.5)
     content = Content(BAR, Placement(1, 0, 0), True)
-    result = followed(content, field_of(wedge) + ripple, Manner(1, stiffness))
+    found = values_at(field_of(wedge) + ripple, Edges(content.shape).middles)
+    result = followed(content, found, Manner(1, stiffness))
     (contour,) = trace(result).contours
     x, y = contour[:, 0].T
     assert len(contour) <= 6

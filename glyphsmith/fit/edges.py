@@ -8,9 +8,8 @@ from enum import Enum
 from functools import cached_property
 
 import numpy as np
-from numba import njit
 
-from glyphsmith.plane import compiled, length, ring_turns
+from glyphsmith.plane import compiled, length, ring_turns, vectorised
 from glyphsmith.shape import Shape
 
 _STEP_UNITS, _STIFFNESS_UNITS, _STRAIGHT_UNITS = 20.0, 90.0, 70.0
@@ -62,7 +61,7 @@ class Edges:
         return np.concatenate(list(map(_stiffened, self.shape.rings(), *parts)))
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@vectorised
 def _clearances(
     middles: np.ndarray, ways: np.ndarray, starts: np.ndarray, steps: np.ndarray
 ) -> np.ndarray:

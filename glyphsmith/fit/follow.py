@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from glyphsmith.field import values_at
 from glyphsmith.fit import guard
 from glyphsmith.fit.choose import Content
 from glyphsmith.fit.edges import Edges, Stiffness
@@ -24,15 +23,16 @@ class Manner(NamedTuple):
     """Whether the glyph keeps its ink, and only shares it out anew."""
 
 
-def followed(content: Content, field: np.ndarray, manner: Manner) -> Shape | None:
-    """The content with its edges moved toward those of `field`, as far as the guard allows.
+def followed(content: Content, found: np.ndarray, manner: Manner) -> Shape | None:
+    """The content with its edges moved toward the generator's, as far as the guard allows.
 
-    None if even the gentlest move harms the glyph.
+    `found` is the generator's field at the middles of the content's `Edges`. The result is None
+    if even the gentlest move harms the glyph.
     """
     if not (sides := content.shape):
         return None
     edges = Edges(sides)
-    moves = edges.eased(_wanted(edges, field, manner), manner.stiffness)
+    moves = edges.eased(_wanted(edges, found, manner), manner.stiffness)
     if manner.keeps_weight:  # easing loses some
         moves -= np.average(moves, weights=edges.shape.lengths)
     for strength in guard.NETWORK_STRENGTHS:
@@ -45,12 +45,8 @@ def followed(content: Content, field: np.ndarray, manner: Manner) -> Shape | Non
     return None
 
 
-def _wanted(edges: Edges, field: np.ndarray, manner: Manner) -> np.ndarray:
-    found, lengths, facing = (
-        values_at(field, edges.middles),
-        edges.shape.lengths,
-        edges.shape.facing,
-    )
+def _wanted(edges: Edges, found: np.ndarray, manner: Manner) -> np.ndarray:
+    lengths, facing = edges.shape.lengths, edges.shape.facing
     weighted = facing.T * lengths
     plain = facing @ np.linalg.solve(weighted @ facing + np.eye(2), weighted @ found)
     wanted = plain + manner.accent * (found - plain)

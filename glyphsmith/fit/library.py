@@ -2,14 +2,16 @@
 
 import json
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import chain, islice
+from typing import Any
 
 import numpy as np
 
 from glyphsmith import assets
+from glyphsmith.cache import remembered
 from glyphsmith.charsets import training_scripts
 from glyphsmith.fit.profile import TELLING_LETTERS, Profile, cap_scale, profile_of
 from glyphsmith.raster.face import Face, unpacked
@@ -31,6 +33,10 @@ class ContentFace:
     """Whether its letters have traits that should not reach a style that lacks them."""
     _opened: dict[str, Face] = field(default_factory=dict)
     _lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process opens its own."""
+        return _named, (self.name,)
 
     @property
     def genre(self) -> str:
@@ -70,7 +76,13 @@ class ContentFace:
         return holder[0].shape(holder[1])
 
     def profile(self, chars: Iterable[str], with_heights: bool = True) -> Profile:
-        wanted = dict.fromkeys([*chars, *(_ALWAYS_PROFILED if with_heights else "")])
+        wanted = list(dict.fromkeys([*chars, *(_ALWAYS_PROFILED if with_heights else "")]))
+        return self._remembered(wanted, partial(self._profile, wanted))
+
+    def _remembered(self, key: object, compute: Callable[[], Any]) -> Any:
+        return remembered((self.name, key), compute)
+
+    def _profile(self, wanted: list[str]) -> Profile:
         held = [char for char in wanted if char in self]
         return profile_of({char: self.shape(char) for char in held or self.gauges})
 
@@ -98,6 +110,10 @@ def content_faces() -> tuple[ContentFace, ...]:
     """Alphabets first, and the plainest of each kind before the rest."""
     entries = json.loads((assets.FACES / "faces.json").read_bytes())
     return tuple(ContentFace(**entry) for entry in entries)
+
+
+def _named(name: str) -> ContentFace:
+    return next(face for face in content_faces() if face.name == name)
 
 
 def plain_shape(char: str) -> Shape | None:

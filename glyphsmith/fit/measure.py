@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from glyphsmith.charsets import is_han
+from glyphsmith.plane import compiled, inner
 from glyphsmith.shape import Shape
 
 _SCAN_STEP_UNITS = 12.0
@@ -35,7 +35,7 @@ def strokes(shape: Shape) -> Strokes:
     return Strokes(*both.T)
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _runs(starts: np.ndarray, edges: np.ndarray) -> tuple[float, float, float]:
     """Typical and thin ink, and narrow paper, between steep edges along level scan lines."""
     most, lines = 64, 256
@@ -70,7 +70,7 @@ def _runs(starts: np.ndarray, edges: np.ndarray) -> tuple[float, float, float]:
     )
 
 
-@njit(cache=True, nogil=True)
+@inner
 def _rank(values: np.ndarray, share: float) -> float:
     """The value that `share` of them lie under, by bisection: it compiles faster than a sort."""
     if len(values) < 4:

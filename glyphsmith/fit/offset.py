@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from glyphsmith.plane import compiled, cross, dot, length, ring_turns, unit
+from glyphsmith.plane import compiled, cross, dot, inner, length, ring_turns, unit
 from glyphsmith.shape import Shape
 
 _CORNER_TURN, _HAIRPIN_TURN = 0.45, 2.9
@@ -21,7 +21,7 @@ def deburred(shape: Shape) -> Shape:
     return Shape.of_rings(map(_deburred, shape.rings()))
 
 
-@compiled
+@inner
 def _joint(
     end: complex, before: complex, start: complex, after: complex, turn: float, move: float
 ) -> tuple[complex, complex]:
@@ -75,7 +75,7 @@ def _offset(ring: np.ndarray, moves: np.ndarray) -> np.ndarray:
     return points[: made if forward > 0 and _area(points[:made]) * _area(ring) > 0 else 0]
 
 
-@compiled
+@inner
 def _area(ring: np.ndarray) -> float:
     area = 0.0
     for at in range(len(ring)):

@@ -8,7 +8,7 @@ import numpy as np
 from glyphsmith.fit.edges import Edges, Stiffness
 from glyphsmith.fit.offset import deburred, offset
 from glyphsmith.frame import UNITS_PER_EM
-from glyphsmith.plane import compiled, length, ring_turns
+from glyphsmith.plane import compiled, inner, length, ring_turns
 from glyphsmith.shape import Shape
 
 _MITRE_LIMIT = 2.0
@@ -71,7 +71,7 @@ def filleted(shape: Shape, radius_units: float) -> Shape:
     return Shape.of_rings(_filleted(ring, radius_units) for ring in shape.rings())
 
 
-@compiled
+@inner
 def _walk(ring: np.ndarray, at: int, step: int, distance: float) -> tuple[complex, int]:
     """The point at a distance along the ring, and how many vertices lie before it."""
     for passed in range(len(ring)):
@@ -83,7 +83,7 @@ def _walk(ring: np.ndarray, at: int, step: int, distance: float) -> tuple[comple
     return ring[at], 0
 
 
-@compiled
+@inner
 def _room(ring: np.ndarray, turns: np.ndarray, at: int, step: int, wanted: float) -> float:
     """How much of one side a corner may take: half if the next corner needs rounding too."""
     walked = 0.0

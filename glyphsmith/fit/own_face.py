@@ -1,8 +1,10 @@
 """A user's own font as a content face."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
+from typing import Any
 
 from glyphsmith.charsets import is_wide, training_scripts
 from glyphsmith.errors import GlyphsmithError
@@ -19,6 +21,13 @@ class _OwnFace(ContentFace):
     """Unlike a packaged face, it may have blank glyphs, overlaps and another baseline."""
 
     source: Face
+    path: Path
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _reopened, (self.path, self.is_cjk)
+
+    def _remembered(self, key: object, compute: Callable[[], Any]) -> Any:
+        return compute()  # its name does not say what it holds
 
     def holder(self, char: str, language: str) -> tuple[Face, int] | None:
         return (self.source, self.source.glyph_id(char)) if self.source.has_ink(char) else None
@@ -33,6 +42,11 @@ class _OwnFace(ContentFace):
         return IDEOGRAPH_MIDDLE_UNITS - middle(centres, IDEOGRAPH_MIDDLE_UNITS)
 
 
+@cache
+def _reopened(path: Path, is_cjk: bool) -> ContentFace:
+    return next(face for face in own_faces(path) if face.is_cjk == is_cjk)
+
+
 def own_faces(path: Path) -> list[ContentFace]:
     """The first face of the file as an alphabet and as a CJK face, where it can be either."""
     remedy = "Give --content-font a TTF, OTF, TTC, WOFF or WOFF2 file."
@@ -40,7 +54,14 @@ def own_faces(path: Path) -> list[ContentFace]:
         source, about = next(described_faces(path))
         notice = " ".join(f"{about['family']}: {about['copyright']} {about['licence']}".split())
         alphabet, cjk = (
-            _OwnFace(path.name, {region: ""}, [about["family"]], [notice], source=source)
+            _OwnFace(
+                path.name,
+                {region: ""},
+                [about["family"]],
+                [notice],
+                source=source,
+                path=path.absolute(),
+            )
             for region in ("", "own")
         )
         letters = "".join(training_scripts()[name] for name in ("latin", "cyrillic", "greek"))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from glyphsmith.plane import compiled, cross, dot, length, ring_turns, unit
+from glyphsmith.plane import compiled, cross, dot, inner, length, ring_turns, unit
 from glyphsmith.shape import Shape
 
 _STEP_UNITS = 14.0
@@ -76,7 +76,7 @@ def footless(shape: Shape, stroke_units: float) -> Shape:
     return Shape.of_rings(ring[ring != np.roll(ring, 1)] for ring in rings)
 
 
-@compiled
+@inner
 def _side(ring: np.ndarray, turns: np.ndarray, at: int, step: int) -> float:
     """How much of the side that leaves a stroke end belongs to that end."""
     walked = turned = 0.0

@@ -1,6 +1,7 @@
 """Running networks on all cores, and the upscaler as a function of arrays in font units."""
 
-from collections.abc import Callable, Iterable, Iterator
+import copy
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any
@@ -8,25 +9,30 @@ from typing import Any
 import numpy as np
 import torch
 from joblib import cpu_count
+from torch import nn
 
 from glyphsmith import assets
 from glyphsmith.field import REACH_UNITS
-from glyphsmith.gan.device import CPU, fast_precision
+from glyphsmith.frame import SIDE_UNITS, TOP_UNITS
+from glyphsmith.gan.device import CPU, choose_device, fast_precision
 from glyphsmith.gan.modelfile import load_model
 from glyphsmith.gan.upscaler import Upscaler
 
 ParallelMap = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
+Device = torch.device
+_LEAST_GPU_GLYPHS = 2000
+"""Fewer are made before CUDA would have started."""
 
 
 @contextmanager
-def on_all_cores() -> Iterator[ParallelMap]:
+def on_all_cores(spare: int = 0) -> Iterator[ParallelMap]:
     """A `map` over threads. Each runs torch alone, so results do not depend on the core count.
 
     Torch, OpenCV, FreeType and the compiled loops release the GIL. The code between them does not.
     """
     earlier = torch.get_num_threads()
     torch.set_num_threads(1)
-    pool = ThreadPoolExecutor(cpu_count(), initializer=torch.set_num_threads, initargs=(1,))
+    pool = ThreadPoolExecutor(cpu_count() + spare, initializer=torch.set_num_threads, initargs=(1,))
     try:
         yield pool.map
     finally:
@@ -34,24 +40,53 @@ def on_all_cores() -> Iterator[ParallelMap]:
         torch.set_num_threads(earlier)
 
 
-def tensor_of(fields: np.ndarray) -> torch.Tensor:
-    return torch.from_numpy(fields / REACH_UNITS).float()
+def inference_device(name: str, glyphs: int) -> Device:
+    """`auto` is CUDA for a large font, and otherwise the CPU."""
+    if name == "auto":
+        name = "cuda" if glyphs >= _LEAST_GPU_GLYPHS and torch.cuda.is_available() else "cpu"
+    return CPU if name == "cpu" else choose_device(name)
+
+
+def device_of(network: nn.Module) -> Device:
+    return next(network.parameters()).device
+
+
+def moved_style(style: Any, device: Device) -> Any:
+    """With its network and code on the device. Learning stays on the CPU, where it repeats."""
+    if device == CPU:
+        return style
+    parts = [part.to(device) for part in style.code]
+    code = style.code._make(parts) if isinstance(style.code, tuple) else parts
+    return style._replace(network=copy.deepcopy(style.network).to(device), code=code)
+
+
+def tensor_of(fields: np.ndarray, device: Device = CPU) -> torch.Tensor:
+    return torch.from_numpy(fields).to(device, torch.float32) / REACH_UNITS
 
 
 class Enlarger:
     """The packaged upscaler."""
 
-    def __init__(self) -> None:
-        self._network = load_model(assets.UPSCALER, Upscaler)
+    def __init__(self, device: Device = CPU) -> None:
+        self._network, self._device = load_model(assets.UPSCALER, Upscaler).to(device), device
 
     @torch.inference_mode()
     def plain(self, ink: np.ndarray) -> np.ndarray:
         """A field, positive in the ink, with four times the rows and columns of `ink`."""
-        return self._network(torch.from_numpy(ink).float()[None])[0].numpy()
+        images = torch.from_numpy(ink).to(self._device, torch.float32)[None]
+        return self._network(images)[0].cpu().numpy()
 
     @torch.inference_mode()
-    def guided(self, changes: np.ndarray, guides: np.ndarray) -> np.ndarray:
-        """Fine fields from (n, 64, 64) changes to (n, 256, 256) guides."""
-        with fast_precision(CPU):
-            fields = self._network.guided(tensor_of(changes), tensor_of(guides))
-        return fields.numpy() * REACH_UNITS
+    def guided(
+        self, changes: np.ndarray, guides: np.ndarray, places: Sequence[np.ndarray]
+    ) -> list[np.ndarray]:
+        """(n, 256, 256) guides after (n, 64, 64) changes, each read at its places in font units."""
+        padded = np.zeros((len(places), max(1, *map(len, places)), 2), np.float32)
+        for row, points in zip(padded, places, strict=True):
+            row[: len(points)] = (points - (0, TOP_UNITS)) * (2 / SIDE_UNITS, -2 / SIDE_UNITS) - 1
+        device = self._device
+        change, guide = tensor_of(changes, device), tensor_of(guides, device)
+        with fast_precision(device):
+            found = self._network.guided_at(change, guide, torch.from_numpy(padded).to(device))
+        rows = found.cpu().numpy() * REACH_UNITS
+        return [row[: len(points)] for row, points in zip(rows, places, strict=True)]

@@ -9,6 +9,7 @@ from torch import Tensor
 from glyphsmith.dataset.store import REFERENCES
 from glyphsmith.gan import objective
 from glyphsmith.gan.device import CPU, fast_precision
+from glyphsmith.gan.inference import device_of
 from glyphsmith.gan.pixel_generators import PixelPainter, ShapeAndTexture
 from glyphsmith.gan.tuning import BATCH, LEAST_REFERENCES, MARGIN, descended, parted
 
@@ -26,9 +27,10 @@ class PixelStyle(NamedTuple):
     @torch.inference_mode()
     def ink(self, fields: np.ndarray) -> np.ndarray:
         """From (n, 64, 64) content fields to the styled glyphs, with ink 1 and paper 0."""
-        with fast_precision(CPU):
-            made = self.network(_binarised(fields)[None], self.code)[0]
-        return ((1 - made) / 2).numpy()
+        content = _binarised(fields)[None].to(device_of(self.network))
+        with fast_precision(content.device):
+            made = self.network(content, self.code)[0]
+        return ((1 - made) / 2).cpu().numpy()
 
 
 def _binarised(fields: np.ndarray) -> Tensor:

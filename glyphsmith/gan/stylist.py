@@ -1,5 +1,7 @@
 """Teaching the generator one style from its samples, and judging how far to trust the result."""
 
+import hashlib
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -8,12 +10,13 @@ import torch
 from torch import Tensor
 
 from glyphsmith import assets
+from glyphsmith.cache import remembered
 from glyphsmith.field import REACH_UNITS
-from glyphsmith.gan.device import CPU, fast_precision
+from glyphsmith.gan.device import fast_precision
 from glyphsmith.gan.generator import Generator, StyleCode
-from glyphsmith.gan.inference import tensor_of
+from glyphsmith.gan.inference import device_of, tensor_of
 from glyphsmith.gan.layers import Painter
-from glyphsmith.gan.modelfile import load_model
+from glyphsmith.gan.modelfile import load_model, model_path
 from glyphsmith.gan.objective import edge_errors
 from glyphsmith.gan.pixel_generators import PixelPainter
 from glyphsmith.gan.pixel_style import PixelStyle, pixel_style
@@ -37,20 +40,25 @@ class Style(NamedTuple):
     @torch.inference_mode()
     def changes(self, fields: np.ndarray) -> np.ndarray:
         """What the style adds to (n, 64, 64) content fields."""
-        content = tensor_of(fields)[None]
-        with fast_precision(CPU):
+        content = tensor_of(fields, device_of(self.network))[None]
+        with fast_precision(content.device):
             change = (self.network(content, self.code) - content)[0]
-        return change.numpy() * (REACH_UNITS * self.strength)
+        return change.cpu().numpy() * (REACH_UNITS * self.strength)
 
 
 class Stylist:
     """A generator: the packaged one unless another is given."""
 
     def __init__(self, model: Path | None) -> None:
-        self._network: Any = load_model(model or assets.GENERATOR, Painter)
+        self._network: Any = load_model(path := model_path(model or assets.GENERATOR), Painter)
+        self._digest = hashlib.sha256(path.read_bytes()).hexdigest()
 
     def style(self, references: np.ndarray, seed: int, tuning_steps: int) -> Style | PixelStyle:
         """From (n, 2, 64, 64) aligned pairs, the best first."""
+        given = references, seed, tuning_steps
+        return remembered((self._digest, given), partial(self._learned, *given))
+
+    def _learned(self, references: np.ndarray, seed: int, tuning_steps: int) -> Style | PixelStyle:
         rng, network, pairs = np.random.default_rng(seed), self._network, tensor_of(references)
         if isinstance(network, PixelPainter):
             return pixel_style(network, references, rng, tuning_steps)

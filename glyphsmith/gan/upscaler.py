@@ -29,7 +29,9 @@ class _Branch(nn.Module):
         maps = self.stem(images.contiguous(memory_format=torch.channels_last))
         for block in self.blocks:
             maps = maps + block(maps)
-        return functional.pixel_shuffle(self.out(maps), FACTOR)[:, 0].float()
+        # This is pixel_shuffle, which takes twice as long on this layout.
+        cells = self.out(maps).permute(0, 2, 3, 1).unflatten(3, (FACTOR, FACTOR))
+        return cells.transpose(2, 3).flatten(3).flatten(1, 2).float()
 
 
 def _enlarged(images: Tensor) -> Tensor:
@@ -58,6 +60,24 @@ class Upscaler(nn.Module):
 
     def guided(self, change: Tensor, guide: Tensor) -> Tensor:
         """Apply a coarse change to the fine field `guide`, whose corners and hairlines survive."""
-        detail = functional.pixel_unshuffle(guide[:, None] + 1, FACTOR)
-        images = torch.cat([_CHANGE_GAIN * change[:, None], detail], 1)
-        return guide + _enlarged(change) + self.steered(images) / _CHANGE_GAIN
+        return guide + _enlarged(change) + self._correction(change, guide) / _CHANGE_GAIN
+
+    def guided_at(self, change: Tensor, guide: Tensor, places: Tensor) -> Tensor:
+        """The same at (n, count, 2) places from -1 to 1, in half the time of the whole field."""
+
+        def read(images: Tensor, mode: str = "bilinear") -> Tensor:
+            found = functional.grid_sample(images[:, None], places[:, None], mode, "border", False)
+            return found[:, 0, 0]
+
+        correction = read(self._correction(change, guide)) / _CHANGE_GAIN
+        return read(guide) + read(change, "bicubic") + correction
+
+    def _correction(self, change: Tensor, guide: Tensor) -> Tensor:
+        # This is pixel_unshuffle, straight into the layout that the convolutions take.
+        count, rows, columns = change.shape
+        images = guide.new_empty(count, rows, columns, 1 + FACTOR**2)
+        images[..., 0] = _CHANGE_GAIN * change
+        cells = guide.reshape(count, rows, FACTOR, columns, FACTOR).transpose(2, 3)
+        torch.add(cells, 1, out=images[..., 1:].unflatten(3, (FACTOR, FACTOR)))
+        correction: Tensor = self.steered(images.permute(0, 3, 1, 2))
+        return correction

@@ -1,6 +1,8 @@
 """Adding glyphs to a font with quadratic outlines."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +12,7 @@ from fontTools.ttLib.tables.ttProgram import Program
 
 from glyphsmith.frame import Box
 from glyphsmith.glyph import Glyph, Outline, are_lines
+from glyphsmith.opentype.segments import Segments, encoded_in_batches
 
 TABLES = ("glyf", "loca", "fpgm", "prep", "cvt ", "gasp")
 _TOLERANCE_EMS = 0.0012
@@ -52,38 +55,40 @@ def append(font: TTFont, glyphs: Mapping[str, Glyph]) -> dict[str, Box]:
     table, limits = font["glyf"], font["maxp"]
     tolerance = _TOLERANCE_EMS * font["head"].unitsPerEm
     font.setGlyphOrder([*font.getGlyphOrder(), *glyphs])
-    boxes = {}
+    whole = {name: glyph for name, glyph in glyphs.items() if not glyph.parts}
+    boxes, splines = {}, encoded_in_batches(whole, partial(_quadratic, tolerance=tolerance))
     for name in sorted(glyphs, key=lambda name: bool(glyphs[name].parts)):
         glyph = glyphs[name]
         if not glyph.outline:
             table.glyphs[name] = glyf.Glyph()
             continue
-        points = _of_parts(font, glyph) if glyph.parts else _quadratic(glyph.outline, tolerance)
+        points = _of_parts(font, glyph) if glyph.parts else splines[name]
         boxes[name] = Box(*points.coordinates.min(0).tolist(), *points.coordinates.max(0).tolist())
         # A twin is a copy without hints, or it would snap to pixels beside letters that do not.
         if len(glyph.parts) > 1 and not any(table[p.key].isComposite() for p in glyph.parts):
             made = _composite(font, glyph)
+            made.xMin, made.yMin, made.xMax, made.yMax = map(int, boxes[name])
             counts = {
                 "CompositePoints": len(points.on_curve),
                 "CompositeContours": len(points.ends),
             }
             counts |= {"ComponentElements": len(glyph.parts), "ComponentDepth": 1}
         else:
-            made = _simple(points)
+            made = _simple(points, boxes[name])
             counts = {"Points": len(points.on_curve), "Contours": len(points.ends)}
-        made.xMin, made.yMin, made.xMax, made.yMax = map(int, boxes[name])
         table.glyphs[name] = made
         for kind, count in counts.items():
             setattr(limits, f"max{kind}", max(getattr(limits, f"max{kind}"), count))
     return boxes
 
 
-def _quadratic(outline: Outline, tolerance: float) -> _Points:
+def _quadratic(outlines: Sequence[Outline], tolerance: float) -> Iterator[_Points]:
     """Each cubic becomes a spline with the same ends and tangents. Contours turn clockwise.
 
     This is the construction of fontTools' cu2qu, for all curves at once and without its search.
     """
-    segments = np.concatenate([contour[::-1, ::-1] for contour in outline.contours])
+    turned = [Outline(tuple(c[::-1, ::-1] for c in outline.contours)) for outline in outlines]
+    segments, contour_ends, outline_ends = Segments.of(turned)
     a, b, c, d = segments.transpose(1, 0, 2)
     third = d - 3 * c + 3 * b - a
     needed = np.cbrt(_ERROR_PER_THIRD_DIFFERENCE * np.hypot(*third.T) / tolerance)
@@ -102,8 +107,10 @@ def _quadratic(outline: Outline, tolerance: float) -> _Points:
     from_end = along_tangent((piece + 1) / count, -0.5 / count)
     handles = from_start + (piece / (count - 1))[:, None] * (from_end - from_start)
     coordinates = np.where(piece[:, None] < 0, a[owner], np.rint(handles))
-    ends = firsts[np.cumsum([len(contour) for contour in outline.contours])] - 1
-    return _Points(coordinates, piece < 0, ends)
+    on_curve, stops = piece < 0, firsts[outline_ends].tolist()
+    ends = np.split(firsts[contour_ends], np.searchsorted(contour_ends, outline_ends[:-1], "right"))
+    for (start, stop), own in zip(pairwise([0, *stops]), ends, strict=True):
+        yield _Points(coordinates[start:stop], on_curve[start:stop], own - start - 1)
 
 
 def _shift(font: TTFont, name: str) -> int:
@@ -124,15 +131,19 @@ def _of_parts(font: TTFont, glyph: Glyph) -> _Points:
     return _Points(*map(np.concatenate, zip(*found, strict=True)))
 
 
-def _simple(points: _Points) -> glyf.Glyph:
-    made = glyf.Glyph()
-    made.numberOfContours, made.endPtsOfContours = len(points.ends), points.ends.tolist()
-    made.flags = bytearray(points.on_curve.astype(np.uint8))
-    made.coordinates = glyf.GlyphCoordinates()
-    made.coordinates.array.frombytes(points.coordinates.astype(float).tobytes())
-    made.program = Program()
-    made.program.fromBytecode(b"")
-    return made
+def _simple(points: _Points, box: Box) -> glyf.Glyph:
+    """Already packed. fontTools takes five times as long, point by point."""
+    steps = points.coordinates.T.astype(np.int16)
+    steps[:, 1:] -= steps[:, :-1].copy()
+    sizes = np.abs(steps)
+    long = sizes > 0xFF
+    short = (steps != 0) & ~long
+    x_flags, y_flags = short * glyf.flagXShort + ((steps >= 0) & ~long) * glyf.flagXsame
+    flags = (points.on_curve | x_flags | y_flags << 1).astype(np.uint8)
+    pairs = np.where(long, steps, sizes).astype(">i2", order="C").view(np.uint8).reshape(2, -1, 2)
+    header = np.array([len(points.ends), *box, *points.ends.tolist(), 0], ">i2")
+    used = np.stack([long, steps != 0], 2)
+    return glyf.Glyph(header.tobytes() + flags.tobytes() + pairs[used].tobytes())
 
 
 def _composite(font: TTFont, glyph: Glyph) -> glyf.Glyph:

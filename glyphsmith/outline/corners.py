@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from glyphsmith.plane import compiled, cross, dot, length, unit
+from glyphsmith.plane import compiled, cross, dot, inner, length, unit
 
 STEP_UNITS = 3.0
 """The spacing of the points that every later pass works on."""
@@ -24,7 +24,7 @@ def evenly_spaced(polygon: np.ndarray) -> np.ndarray:
     return np.interp(np.arange(count) * (along[-1] / count), along, closed)
 
 
-@compiled
+@inner
 def _turn(ring: np.ndarray, at: int, reach: int) -> float:
     count = len(ring)
     before, after = ring[at] - ring[(at - reach) % count], ring[(at + reach) % count] - ring[at]

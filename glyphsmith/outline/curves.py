@@ -3,7 +3,7 @@
 import numpy as np
 
 from glyphsmith.outline.knots import SMOOTH, Knots, next_knot, split
-from glyphsmith.plane import compiled, cross, dot, length, stray, unit
+from glyphsmith.plane import ZERO, compiled, cross, dot, inner, length, stray, unit
 
 _FITTED_POINTS = 16
 _ROUNDS = 5
@@ -13,7 +13,7 @@ _SLIDING_WEIGHT = 0.004
 Cubic = tuple[complex, complex, complex, complex]
 
 
-@compiled
+@inner
 def _nearest(curve: Cubic, point: complex, t: float) -> tuple[float, complex, complex]:
     """From a guess, the parameter nearest to a point, the curve's point there and its direction."""
     a, b, c, d = curve
@@ -33,7 +33,7 @@ def _nearest(curve: Cubic, point: complex, t: float) -> tuple[float, complex, co
     return t, here, unit(speed)
 
 
-@compiled
+@inner
 def _boxed(anchor: complex, handle: complex, other: complex, smooth: bool) -> complex:
     """Keep a handle within the box of the curve's ends, so that the curve hides no extremum."""
     arm, room = handle - anchor, other - anchor
@@ -44,7 +44,7 @@ def _boxed(anchor: complex, handle: complex, other: complex, smooth: bool) -> co
     return anchor + complex(x, y)
 
 
-@compiled
+@inner
 def _solve(system: np.ndarray) -> None:
     """Gauss-Jordan on a positive definite 4x5 system. The answer is left in the last column."""
     for pivot in range(4):
@@ -57,7 +57,7 @@ def _solve(system: np.ndarray) -> None:
                 system[row, column] -= factor * system[pivot, column]
 
 
-@compiled
+@inner
 def _fit_cubic(points: np.ndarray, knots: Knots, first: int, last: int) -> tuple[Cubic, float, int]:
     """The best curve, its worst error and the place of that. Smooth ends keep their direction."""
     kinds, tangents, _ = knots
@@ -108,7 +108,7 @@ def _fit_cubic(points: np.ndarray, knots: Knots, first: int, last: int) -> tuple
 def fit_segments(points: np.ndarray, knots: Knots, tolerance: float) -> np.ndarray:
     """(segments, 4) points from the first knot to the last, adding knots where they are needed."""
     kinds, tangents, lines = knots
-    segments, count, first = np.empty((len(points), 4), np.complex128), 0, 0
+    segments, count, first = np.empty((len(points), 4), np.complex128), 0, ZERO
     while first < len(points) - 1:
         last = next_knot(kinds, first)
         start, end = points[first], points[last]

@@ -7,7 +7,7 @@ of knot at each point, the direction there if it is smooth, and whether a line s
 import numpy as np
 
 from glyphsmith.outline.corners import STEP_UNITS
-from glyphsmith.plane import compiled, cross, dot, length, stray, unit
+from glyphsmith.plane import ZERO, compiled, cross, dot, inner, length, stray, unit
 
 NONE, CORNER, SMOOTH = 0, 1, 2
 _SHORTEST_LINE_STEPS = int(27 / STEP_UNITS)
@@ -17,7 +17,7 @@ _LEVEL_SLOPE = 0.06
 Knots = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
-@compiled
+@inner
 def next_knot(kinds: np.ndarray, first: int) -> int:
     last = first + 1
     while last < len(kinds) - 1 and kinds[last] == NONE:
@@ -25,7 +25,7 @@ def next_knot(kinds: np.ndarray, first: int) -> int:
     return last
 
 
-@compiled
+@inner
 def _extent(
     points: np.ndarray, at: int, end: int, origin: complex, direction: complex, band: float
 ) -> int:
@@ -36,7 +36,7 @@ def _extent(
     return at
 
 
-@compiled
+@inner
 def mark_line(
     points: np.ndarray,
     knots: Knots,
@@ -84,7 +84,7 @@ def mark_line(
     return end
 
 
-@compiled
+@inner
 def _mark_whole_line(
     points: np.ndarray, knots: Knots, first: int, last: int, tolerance: float
 ) -> None:
@@ -102,7 +102,7 @@ def _mark_whole_line(
                 points[index] += axis * 1j * (height - cross(axis, points[index]))
 
 
-@compiled
+@inner
 def _mark_level_lines(
     points: np.ndarray, knots: Knots, first: int, last: int, axis: complex, band: float
 ) -> None:
@@ -125,7 +125,7 @@ def _mark_level_lines(
             start += max(1, (end - start) // 3)
 
 
-@compiled
+@inner
 def _mark_extrema(
     points: np.ndarray, knots: Knots, first: int, last: int, axis: complex, band: float
 ) -> None:
@@ -154,7 +154,7 @@ def mark_knots(points: np.ndarray, knots: Knots, tolerance: float) -> None:
     kinds, _, lines = knots
     for task in range(5):
         axis = 1j if task % 2 else 1 + 0j
-        first = 0
+        first = ZERO
         while first < len(points) - 1:
             last = next_knot(kinds, first)
             if lines[first]:
@@ -168,7 +168,7 @@ def mark_knots(points: np.ndarray, knots: Knots, tolerance: float) -> None:
             first = last
 
 
-@compiled
+@inner
 def split(
     points: np.ndarray, knots: Knots, first: int, last: int, worst: int, tolerance: float
 ) -> None:

@@ -1,11 +1,12 @@
 """A picture of a finished font, drawn from its own bytes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import NamedTuple
 
 import uharfbuzz
 from PIL import Image
 
+from glyphsmith.charsets import is_wide
 from glyphsmith.language import Language
 from glyphsmith.raster.face import Face
 
@@ -60,30 +61,48 @@ def typeset(face: Face, paragraphs: Iterable[Paragraph], width_px: int = _WIDTH_
     return page
 
 
-def specimen(
-    font: bytes, languages: Sequence[Language], text: str | None, samples: str
-) -> Image.Image:
-    """The samples, then made glyphs large, then running text: the user's own if there is any."""
-    face = Face(font)
-    first = next((language.code for language in languages), "en")
+class Passage(NamedTuple):
+    language: str
+    name: str
+    text: str
+    large: str
+    """A few characters to look at closely."""
+
+    @property
+    def vertical(self) -> bool:
+        return any(map(is_wide, self.text))
+
+
+def passages(
+    languages: Sequence[Language], text: str | None, held: Container[str]
+) -> list[Passage]:
+    """Running text in each language, or the user's own, without what the font lacks."""
+    found = [Passage("en", "English", RUNNING_TEXT["en"], _SHOWN_LARGE["en"])]
     if text is None:
-        lines = {"en": RUNNING_TEXT["en"]}
-        lines |= {found.code: RUNNING_TEXT.get(found.code, found.sample) for found in languages}
-        large = _SHOWN_LARGE["en"] + "".join(map(_shown_large, languages))
+        found += [_passage(language) for language in languages if language.code != "en"]
     else:
-        lines, large = {first: " ".join(text.split())}, "".join(text.split())[:9]
-    paragraphs = [
-        Paragraph(samples, 44),
-        Paragraph(large, 170, first),
-        *(Paragraph(line, size, code) for size in (56, 26) for code, line in lines.items()),
-    ]
-    kept = (
-        found._replace(text="".join(filter(face.glyph_id, found.text))[:_LONGEST_TEXT])
-        for found in paragraphs
-    )
-    return typeset(face, [found for found in kept if found.text])
+        words, codes = " ".join(text.split()), [language.code for language in languages]
+        found = [Passage([*codes, "en"][0], "Your text", words, words.replace(" ", "")[:7])]
+
+    def kept(chars: str) -> str:
+        return "".join(char for char in chars if char in held)[:_LONGEST_TEXT]
+
+    return [entry._replace(text=kept(entry.text), large=kept(entry.large)) for entry in found]
 
 
-def _shown_large(language: Language) -> str:
+def _passage(language: Language) -> Passage:
     own = [char for char in language.letters if char.isalpha() and not char.isascii()]
-    return _SHOWN_LARGE.get(language.code, "".join(own[len(own) // 2 :][:2]))
+    large = _SHOWN_LARGE.get(language.code, "".join(own[len(own) // 2 :][:2]))
+    text = RUNNING_TEXT.get(language.code) or language.sample or language.letters
+    return Passage(language.code, language.name, text, large)
+
+
+def specimen(font: bytes, shown: Sequence[Passage], samples: str) -> Image.Image:
+    """The samples, then made glyphs large, then running text."""
+    regions = [found.language for found in shown if found.vertical]
+    paragraphs = [
+        Paragraph(samples[:_LONGEST_TEXT], 44),
+        Paragraph("".join(found.large for found in shown), 170, [*regions, "en"][0]),
+        *(Paragraph(found.text, size, found.language) for size in (56, 26) for found in shown),
+    ]
+    return typeset(Face(font), [found for found in paragraphs if found.text])

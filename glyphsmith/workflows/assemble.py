@@ -1,6 +1,5 @@
 """A folder of glyph bitmaps to a font of just those glyphs."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from glyphsmith.charsets import is_wide
@@ -14,14 +13,16 @@ from glyphsmith.lettering.repertoire import Repertoire
 from glyphsmith.lettering.spacing import Spacing
 from glyphsmith.lettering.typeface import Typeface
 from glyphsmith.opentype.builder import Builder
+from glyphsmith.outline.tracers import tracer_named
 from glyphsmith.progress import Progress, silent
 from glyphsmith.samples.drawing import Patch
 from glyphsmith.samples.folder import glyph_images
 from glyphsmith.samples.names import NAMING
 from glyphsmith.samples.reading import named_patches
 from glyphsmith.workflows.destination import Destination, Outputs
-from glyphsmith.workflows.finish import FontResult, tracer_named, written
+from glyphsmith.workflows.finish import written
 from glyphsmith.workflows.given import Given
+from glyphsmith.workflows.result import Findings, FontResult, note, with_codes
 
 
 def assemble(
@@ -73,13 +74,17 @@ def assemble(
 
     letters = {char: outline.flattened() for char, outline in outlines.items() if not is_wide(char)}
     spacing = Spacing.of(letters, slope(letters) if letters else 0.0)
-    glyphs = dict(Given(outlines).own_glyphs(spacing))
+    given = Given(outlines, origins={char: paths[char].path for char in outlines})
+    glyphs = dict(given.own_glyphs(spacing))
     blanks = " \u00a0" + "\u3000" * (len(letters) < len(outlines))
     glyphs |= Repertoire(glyphs, spacing).built(blanks, {})
     builder = Builder(Typeface.of(glyphs, spacing), destination.names)
-    return replace(
-        written(builder, destination, "".join(outlines), ""),
-        drawn="".join(outlines),
-        ignored=tuple(file.path for file in listing.unnamed),
-        missing="".join(char for char in paths if char not in outlines),
+    ignored = tuple(file.path for file in listing.unnamed)
+    missing = "".join(char for char in paths if char not in outlines)
+    notes = (
+        *listing.notes,
+        *note("Left out, because their names say no character", (path.name for path in ignored)),
+        *note("Left out, because their images are blank", with_codes(missing)),
     )
+    findings = Findings(drawn="".join(outlines), ignored=ignored, missing=missing, notes=notes)
+    return written(builder, destination, findings.drawn, given.shown(), findings, {})

@@ -19,7 +19,6 @@ Outputs = StrPath | Iterable[StrPath] | None
 @dataclass(frozen=True)
 class Destination:
     fonts: tuple[Path, ...]
-    specimen: Path
     names: Names
     named_by_user: bool
     avoided_name: str = ""
@@ -51,14 +50,25 @@ class Destination:
                 )
             if source and font.exists() and font.samefile(source.path):
                 raise GlyphsmithError(f"{font} is the font to extend. Give -o another name.")
-        picture = fonts[0].with_name(f"{fonts[0].stem}-specimen.png")
-        check_writable(*fonts, picture)
         names = Names(checked_name(family if name is None else name, "--name"), style)
-        return Destination(tuple(fonts), picture, names, name is not None)
+        found = Destination(tuple(fonts), names, name is not None)
+        check_writable(*fonts, found.specimen, found.proof)
+        return found
+
+    @property
+    def specimen(self) -> Path:
+        return self._beside("specimen.png")
+
+    @property
+    def proof(self) -> Path:
+        return self._beside("proof.html")
 
     @property
     def overlay(self) -> Path:
-        return self.fonts[0].with_name(f"{self.fonts[0].stem}-overlay.png")
+        return self._beside("overlay.png")
+
+    def _beside(self, ending: str) -> Path:
+        return self.fonts[0].with_name(f"{self.fonts[0].stem}-{ending}")
 
     def avoiding(self, reserved: Collection[str]) -> "Destination":
         """A chosen name that is reserved is refused. A default one gives way to a neutral one."""

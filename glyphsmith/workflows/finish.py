@@ -1,92 +1,78 @@
 """The last stage, which make-font and assemble share: from a typeface to the written files."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from importlib import import_module
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from glyphsmith.errors import GlyphsmithError
 from glyphsmith.files import Content, write_files
-from glyphsmith.glyph import Outline
 from glyphsmith.opentype.builder import Builder
 from glyphsmith.opentype.formats import Formats
 from glyphsmith.opentype.licence import licence_file
+from glyphsmith.proof.page import Page, Shown
 from glyphsmith.proof.sheet import png
-from glyphsmith.proof.specimen import specimen
-from glyphsmith.shape import Shape
+from glyphsmith.proof.specimen import passages, specimen
 from glyphsmith.workflows.destination import Destination
-
-Tracer = Callable[[Shape, float], Outline]
-"""Takes a shape in font units, and how large a detail may have been blurred out of it."""
-_TRACERS = {"glyphsmith": "trace", "potrace": "potrace"}
-
-
-@dataclass(frozen=True)
-class FontResult:
-    fonts: tuple[Path, ...]
-    specimen: Path
-    licences: tuple[Path, ...]
-    family: str
-    characters: str
-    """All that the font maps."""
-    drawn: str = ""
-    """Those that are the user's own drawings."""
-    kept: str = ""
-    """Those that the extended font had already."""
-    ignored: tuple[Path, ...] = ()
-    """Images whose names say no character."""
-    missing: str = ""
-    """Characters left out: no content face has them, or their image is blank."""
-    guarded: str = ""
-    """Characters that the generator harmed, and that are the fitted content glyph instead."""
-    content_faces: tuple[str, ...] = ()
-    effects: tuple[str, ...] = ()
-    """Those that were found in the samples, such as "pixels" or "outline"."""
-    regions: tuple[str, ...] = ()
-    """The CJK languages. The first gives the default forms of ideographs."""
-    avoided_name: str = ""
-    """A reserved name that the default family name would have used."""
-    shareable: bool = True
-    """False if the extended font states no licence that allows OFL glyphs in it."""
-
-    @property
-    def font(self) -> Path:
-        """The first of `fonts`."""
-        return self.fonts[0]
+from glyphsmith.workflows.result import Findings, FontResult
 
 
 def written(
-    builder: Builder, destination: Destination, text: str | None, samples: str
+    builder: Builder,
+    destination: Destination,
+    text: str | None,
+    samples: Sequence[Shown],
+    findings: Findings,
+    settings: Mapping[str, str],
 ) -> FontResult:
-    """Write the fonts, their licence, and a specimen that begins with `samples`."""
-    formats, source = Formats(builder), builder.source
-    files: dict[Path, Content] = {
-        path: formats.content(path.suffix.lower()) for path in destination.fonts
-    }
-    picture = specimen(formats.any_compiled(), builder.languages, text, samples)
+    """Write the fonts, their licence, the specimen and the proof."""
+    formats, source, spacing = Formats(builder), builder.source, builder.typeface.spacing
+    contents = formats.contents([path.suffix.lower() for path in destination.fonts])
+    files: dict[Path, Content] = dict(zip(destination.fonts, contents, strict=True))
     by_folder = {font.absolute().parent: font for font in reversed(destination.fonts)}
     notices = [*([source.copyright] if source and source.is_open else []), *builder.notices]
     licences = dict(
         licence_file(font, list(filter(None, notices)))
         for font in (by_folder.values() if builder.notices else ())
     )
-    write_files({destination.specimen: png(picture), **licences, **files})
-    new = set(builder.typeface.characters)
-    return FontResult(
-        destination.fonts,
-        destination.specimen,
-        tuple(licences),
-        builder.names.family,
-        "".join(sorted(new.union(source.name_of if source else ()))),
-        kept="".join(sorted(source.name_of.keys() - new)) if source else "",
-        regions=tuple(language.code for language in builder.languages if language.is_cjk),
-        avoided_name=destination.avoided_name,
-        shareable=not source or source.is_open,
+    new, old = set(builder.typeface.characters), set(source.name_of if source else ())
+    result = FontResult(
+        **vars(findings) | {"notes": (*findings.notes, *_notes(builder, destination))},
+        fonts=destination.fonts,
+        specimen=destination.specimen,
+        proof=destination.proof,
+        licences=tuple(licences),
+        family=builder.names.family,
+        characters="".join(sorted(new | old)),
+        kept="".join(sorted(old - new)),
     )
+    font, shown = formats.smallest(), passages(builder.languages, text, new | old)
+    page = Page(
+        f"{result.family} {builder.names.style}",
+        font,
+        result.characters,
+        result.drawn + result.kept,
+        result.guarded,
+        samples,
+        (spacing.x_height_units, spacing.cap_height_units),
+        shown,
+        settings,
+        result.notes,
+    )
+    own = "".join(found.char for found in samples if found.kept)
+    picture = specimen(font, shown, own * (own != text))
+    write_files({result.specimen: png(picture), result.proof: page.html(), **licences, **files})
+    return result
 
 
-def tracer_named(name: str) -> Tracer:
-    if name not in _TRACERS:
-        raise GlyphsmithError(f"Unknown tracer {name!r}. Choose from {', '.join(_TRACERS)}.")
-    tracer: Tracer = import_module(f"glyphsmith.outline.{_TRACERS[name]}").trace
-    return tracer
+def _notes(builder: Builder, destination: Destination) -> Iterator[str]:
+    if taken := destination.avoided_name:
+        yield (
+            f"The name {taken!r} is reserved, so the family is {builder.names.family!r}. "
+            "Choose your own with --name."
+        )
+    if builder.source and not builder.source.is_open:
+        yield (
+            "The font that you extended states no licence that allows Open Font License glyphs in "
+            "it. Share the result only if its owner lets you publish it under the OFL."
+        )
+    regions = [language.code for language in builder.languages if language.is_cjk]
+    if regions[1:]:
+        yield f"Han has its {regions[0]} forms, unless text is marked as another language."

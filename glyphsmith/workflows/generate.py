@@ -1,26 +1,28 @@
 """The middle of make-font: from a fitted style to the outlines of new characters."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from glyphsmith.charsets import is_wide
-from glyphsmith.effects.search import Effects
 from glyphsmith.field import REACH_UNITS, field_of, resized, shape_of
 from glyphsmith.fit.align import aligned_pair, astray_share
 from glyphsmith.fit.choose import Content, FittedFace, FittedStyle
-from glyphsmith.fit.edges import Stiffness
-from glyphsmith.fit.follow import Manner, followed
-from glyphsmith.gan.inference import Enlarger
+from glyphsmith.fit.edges import Edges, Stiffness
+from glyphsmith.fit.follow import Manner
+from glyphsmith.gan.inference import Device, Enlarger, moved_style, on_all_cores
 from glyphsmith.gan.pixel_style import PixelStyle
 from glyphsmith.gan.stylist import Style, Stylist
-from glyphsmith.glyph import Outline
+from glyphsmith.progress import Progress
 from glyphsmith.shape import Shape
-from glyphsmith.workflows.finish import Tracer
+from glyphsmith.workers import Run
+from glyphsmith.workflows.geometry import Form, Geometry, Made
+from glyphsmith.workflows.plan import Plan
 
-BATCH = 16
+_CPU_BATCH, _GPU_BATCH = 16, 96
 _MILD_ACCENT_SHARE = 0.5
 _TUNING_STEPS, _RULED_TUNING_STEPS = 160, 50
 """Where straight strokes must stay as they are, there is little to learn."""
@@ -35,56 +37,60 @@ class Restyling(NamedTuple):
     manner: Manner
 
 
-class Form(NamedTuple):
-    key: str
-    """The glyph's, which begins with its character."""
-    region: str
-    """The language whose way of writing it is meant."""
-
-
-@dataclass(frozen=True)
-class Made:
-    outline: Outline
-    square: bool
-    guarded: bool
-
-
 @dataclass(frozen=True)
 class Maker:
-    """Makes characters from one content face."""
+    """Makes characters from one content face. The networks run here, and the rest through `run`."""
 
-    face: FittedFace
+    geometry: Geometry
     restyling: Restyling | None
     """None leaves the glyphs just fitted."""
-    effects: Effects
     enlarger: Enlarger
-    trace: Tracer
+    run: Run
+    batch: int
+
+    @staticmethod
+    def on(device: Device, geometry: Geometry, restyling: Restyling | None, run: Run) -> "Maker":
+        if restyling:
+            restyling = restyling._replace(style=moved_style(restyling.style, device))
+        batch = _CPU_BATCH if device.type == "cpu" else _GPU_BATCH
+        return Maker(geometry, restyling, Enlarger(device), run, batch)
 
     def make(self, forms: Sequence[Form]) -> dict[str, Made]:
-        contents = [self.face.content(key[0], region) for key, region in forms]
-        made = {}
-        for form, content, restyled in zip(forms, contents, self._restyled(contents), strict=True):
-            shape = (restyled or content.shape).placed(content.to_font)
-            if not content.frozen:
-                shape = self.effects.applied(form.key[0], shape, content.square)
-            made[form.key] = Made(self.trace(shape, 0.0), content.square, restyled is None)
+        made: dict[str, Made] = self.run(*self._last_step(forms))
         return made
 
-    def _restyled(self, contents: list[Content]) -> list[Shape | None]:
-        """None for a glyph that even the gentlest change harms."""
+    def _last_step(self, forms: Sequence[Form]) -> tuple[Any, ...]:
+        geometry = self.geometry
         if self.restyling is None:
-            return [content.shape for content in contents]
+            return geometry.fitted, forms
         style, manner = self.restyling
+        contents = self.run(geometry.contents, forms)
         guides = np.stack([field_of(content.shape) for content in contents])
         coarse = np.stack([resized(guide) for guide in guides])
         if isinstance(style, PixelStyle):
             drawn = zip(contents, guides, map(self.enlarger.plain, style.ink(coarse)), strict=True)
-            return [_as_drawn(*each, style.strength) for each in drawn]
-        fields = self.enlarger.guided(style.changes(coarse), guides)
-        return [
-            content.shape if content.frozen else followed(content, field, manner)
-            for content, field in zip(contents, fields, strict=True)
-        ]
+            shapes = [_as_drawn(*each, style.strength) for each in drawn]
+            return geometry.finished, forms, contents, shapes
+        places = [Edges(content.shape).middles for content in contents]
+        moves = self.enlarger.guided(style.changes(coarse), guides, places)
+        return geometry.restyled, forms, contents, moves, manner
+
+
+def made_glyphs(
+    plan: Plan, makers: Mapping[FittedFace, Maker], progress: Progress
+) -> dict[str, Made]:
+    jobs = [
+        partial(makers[face].make, forms[start : start + makers[face].batch])
+        for face, forms in plan.items()
+        for start in range(0, len(forms), makers[face].batch)
+    ]
+    made: dict[str, Made] = {}
+    # With a thread to spare, no core waits while a batch changes hands.
+    with on_all_cores(spare=1) as parallel_map:
+        for done, batch in enumerate(parallel_map(lambda job: job(), jobs), 1):
+            made |= batch
+            progress("Making glyphs", done, len(jobs))
+    return made
 
 
 def _as_drawn(

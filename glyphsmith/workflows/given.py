@@ -19,12 +19,13 @@ from glyphsmith.lettering.anchors import as_mark
 from glyphsmith.lettering.repertoire import capitals_scale
 from glyphsmith.lettering.spacing import Spacing
 from glyphsmith.opentype.source import SourceFont
+from glyphsmith.outline.tracers import Tracer
 from glyphsmith.progress import Progress
+from glyphsmith.proof.page import Shown
 from glyphsmith.samples.folder import Listing
 from glyphsmith.samples.placement import Drawing, placements, usual_box
 from glyphsmith.samples.reading import Sample, blank, read_samples
 from glyphsmith.shape import Shape
-from glyphsmith.workflows.finish import Tracer
 
 _SMALLEST_SQUARE_SCALE = 0.85
 _WEIGHT_LEEWAY = 0.4
@@ -111,6 +112,16 @@ class Given:
             unused=tuple(path for path in found.unnamed if path not in used),
             notes=tuple(found.notes),
         )
+
+    def shown(self) -> list[Shown]:
+        """For the proof."""
+        return [
+            *(
+                Shown(char, outline, self.origins[char].name if char in self.origins else "")
+                for char, outline in sorted(self.outlines.items())
+            ),
+            *(Shown(char, outline, path.name, False) for path, char, outline in self.references),
+        ]
 
     def samples(self) -> dict[str, Shape]:
         """At the size that glyphs are made at."""

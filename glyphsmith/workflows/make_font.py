@@ -1,11 +1,13 @@
 """Sample glyphs, or a font, to a font with more characters in the same style."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import hashlib
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from glyphsmith.charsets import ASCII, is_mark
+from glyphsmith.cache import remembered
+from glyphsmith.charsets import ASCII
 from glyphsmith.effects.search import effects_in
 from glyphsmith.errors import GlyphsmithError
 from glyphsmith.files import StrPath, listed
@@ -13,24 +15,32 @@ from glyphsmith.fit.choose import FittedFace, FittedStyle
 from glyphsmith.fit.library import content_faces
 from glyphsmith.fit.match import Adjustments
 from glyphsmith.fit.own_face import own_faces
-from glyphsmith.gan.inference import Enlarger, ParallelMap, on_all_cores
+from glyphsmith.gan.inference import Enlarger, inference_device, on_all_cores
 from glyphsmith.gan.stylist import Stylist
-from glyphsmith.lettering import kerning, squares
-from glyphsmith.lettering.repertoire import DOTLESS, MADE, WIDE, Repertoire
+from glyphsmith.lettering import kerning
+from glyphsmith.lettering.repertoire import Repertoire
 from glyphsmith.lettering.spacing import GAUGE_LETTERS
 from glyphsmith.lettering.typeface import DOTTED_CIRCLE, Typeface
 from glyphsmith.opentype.builder import Builder, check_room
 from glyphsmith.opentype.licence import reserved_names
 from glyphsmith.opentype.source import SourceFont
+from glyphsmith.outline.tracers import tracer_named
 from glyphsmith.progress import Progress, silent
 from glyphsmith.request import Request
-from glyphsmith.samples.folder import glyph_images, lone_font
+from glyphsmith.samples.decoding import ImageFile
+from glyphsmith.samples.folder import Listing, glyph_images, lone_font
+from glyphsmith.workers import workers_for
+from glyphsmith.workflows import account
 from glyphsmith.workflows.destination import Destination, Outputs
-from glyphsmith.workflows.finish import FontResult, tracer_named, written
-from glyphsmith.workflows.generate import BATCH, Form, Made, Maker, learned_restyling
+from glyphsmith.workflows.finish import written
+from glyphsmith.workflows.generate import Maker, learned_restyling, made_glyphs
+from glyphsmith.workflows.geometry import Geometry
 from glyphsmith.workflows.given import Given
+from glyphsmith.workflows.plan import is_regional, planned, wanted_keys
+from glyphsmith.workflows.result import FontResult
 
 _RANGES = {"weight": (0.3, 3), "slant": (-30, 30), "width": (0.5, 1.5), "strength": (0, 3)}
+_MOST_HASHED_BYTES = 300_000_000
 _TRADEMARKS = {"Source", "Noto"}
 """The CJK faces go by both names, and their notices give neither."""
 
@@ -54,6 +64,7 @@ def make_font(
     strength: float = 1.0,
     seed: int = 0,
     tracer: str = "glyphsmith",
+    device: str = "auto",
     progress: Progress = silent,
 ) -> FontResult:
     """Write a font in the style of `style`: a folder of glyph images, or a font to extend.
@@ -69,20 +80,20 @@ def make_font(
     source = _source_font(Path(style), face, instance)
     found_in = source or glyph_images(Path(style))
     destination = Destination.checked(source or Path(style), output, name, style_name)
-    wanted = [key for key in _keys(request, ()) if not (source and key in source)]
+    wanted = [key for key in wanted_keys(request, ()) if not (source and key in source)]
     check_room(len(wanted), source)
-    stylist, enlarger = Stylist(None if model is None else Path(model)), Enlarger()
-    trace = tracer_named(tracer)
+    stylist = Stylist(None if model is None else Path(model))
+    trace, where = tracer_named(tracer), inference_device(device, len(wanted))
     own_content = [found for path in listed(content_fonts) for found in own_faces(path)]
 
-    with on_all_cores() as parallel_map:
+    with workers_for(len(wanted), Geometry.__module__) as run, on_all_cores() as parallel_map:
         progress("Reading the samples", 0, 1)
         if isinstance(found_in, SourceFont):
             given = Given.in_font(found_in)
         else:
-            overlay = destination.overlay
-            given = Given.in_images(found_in, overlay, enlarger, trace, parallel_map, progress)
-            check_room(len(wanted := _keys(request, given.origins)), None)
+            read = partial(Given.in_images, found_in, destination.overlay, Enlarger(), trace)
+            given = _remembered(found_in, tracer, partial(read, parallel_map, progress))
+            check_room(len(wanted := wanted_keys(request, given.origins)), None)
         progress("Fitting the style", 0, 1)
         effects = effects_in(given.samples())
         adjustments = given.adjusted(Adjustments(weight, slant, width))
@@ -94,7 +105,7 @@ def make_font(
         }
         spacing = given.spacing({**gauges, **effects.plain_samples}, fitted.profile.slope)
         repertoire = Repertoire(given.own_glyphs(spacing), spacing)
-        plan = _plan(sorted(repertoire.to_generate(wanted)), fitted, request)
+        plan = planned(sorted(repertoire.to_generate(wanted)), fitted, request)
         notices = sorted({notice for found in plan for notice in found.face.notices})
         destination = destination.avoiding(_reserved(notices, source))
 
@@ -102,35 +113,53 @@ def make_font(
             # A pixel grid would swallow whatever the generator did.
             idle = strength == 0 or effects.gridded
             learned = None if idle else learned_restyling(fitted, found, stylist, seed, strength)
-            return Maker(found, learned, effects, enlarger, trace)
+            geometry = Geometry(found, replace(effects, plain_samples={}), trace)
+            return Maker.on(where, geometry, learned, run)
 
         progress("Learning the style", 0, 1)
         makers = dict(zip(plan, parallel_map(maker, plan), strict=True))
-        made = _made(plan, makers, parallel_map, progress)
+        made = made_glyphs(plan, makers, progress)
 
-    progress("Writing the font", 1, 1)
+    progress("Writing the font", 0, 1)
     generated = {
         key: given.glyph(key[0], found.outline, found.square, spacing)
         for key, found in made.items()
         if found.outline
     }
-    regional = [key for key in generated if key[0] in request.characters and _is_regional(key)]
+    regional = [key for key in generated if key[0] in request.characters and is_regional(key)]
     glyphs = repertoire.built([*wanted, *regional], generated)
     if source:
         beside = [*request.characters, *ASCII, *kerning.PUNCTUATION, *"ıȷ", DOTTED_CIRCLE]
         typeface = Typeface.of(glyphs, spacing, source.only(beside), source.kerning)
     else:
         typeface = Typeface.of(glyphs, spacing)
-    builder = Builder(typeface, destination.names, request.languages, notices, source)
-    return replace(
-        written(builder, destination, request.text, "".join(sorted(given.outlines))),
-        drawn="".join(given.origins),
-        ignored=given.unnamed,
-        missing="".join(key for key in wanted if len(key) == 1 and key not in glyphs),
-        guarded="".join(sorted({key[0] for key, found in made.items() if found.guarded})),
-        content_faces=tuple(found.face.name for found in plan),
-        effects=tuple(effect.name for effect in effects.chain),
+    missing = "".join(key for key in wanted if len(key) == 1 and key not in glyphs)
+    options = {"weight": weight, "slant": slant, "width": width, "strength": strength, "seed": seed}
+    chosen = {"model": model and Path(model).name, "tracer": tracer}
+    return written(
+        Builder(typeface, destination.names, request.languages, notices, source),
+        destination,
+        request.text,
+        given.shown(),
+        account.findings(given, plan, effects, made, missing),
+        account.settings(fitted, plan, effects, makers, options | chosen),
     )
+
+
+def _remembered(listing: Listing, tracer: str, read: Callable[[], Given]) -> Given:
+    files = [*listing.named.values(), *listing.unnamed]
+    if sum(file.size_bytes for file in files) > _MOST_HASHED_BYTES:
+        return read()
+    try:
+        digests = [(str(file.path), _digest(file)) for file in files]
+    except Exception:  # reading them names the cause
+        return read()
+    return remembered((digests, list(listing.named), listing.notes, tracer), read)
+
+
+def _digest(file: ImageFile) -> str:
+    with file.open() as stream:
+        return hashlib.sha256(stream.read(file.size_bytes)).hexdigest()
 
 
 def _check_ranges(**amounts: float) -> None:
@@ -148,59 +177,8 @@ def _source_font(style: Path, face: str | int | None, instance: str | None) -> S
     return None
 
 
-def _keys(request: Request, drawn: Iterable[str]) -> list[str]:
-    """The glyphs that the font is to have, apart from regional and vertical forms."""
-    keys = {*request.characters, *drawn, " ", "\u00a0"}
-    if request.text is None and any(map(is_mark, keys)):
-        keys |= set(DOTLESS.values())
-    for region in request.regions:
-        keys |= {char + WIDE for char in squares.FULL_WIDTH_IN.get(region.code, "") if char in keys}
-    return sorted(keys)
-
-
-def _plan(keys: list[str], fitted: FittedStyle, request: Request) -> dict[FittedFace, list[Form]]:
-    """The face that gives each glyph, and the regional forms that it has besides."""
-    by_char: dict[str, list[str]] = {}
-    for key in keys:
-        by_char.setdefault(key[0], []).append(key)
-
-    def forms(found: FittedFace, key: str) -> Iterator[Form]:
-        drawings: dict[object, list[str]] = {}
-        for region in request.regions_of(key[0]):
-            drawings.setdefault(found.face.holder(key[0], region), []).append(region)
-        for number, regions in enumerate(drawings.values()):
-            yield Form(".".join([key, *regions]) if number else key, regions[0])
-
-    return {
-        found: [form for char in chars for key in by_char[char] for form in forms(found, key)]
-        for found, chars in fitted.faces_for(by_char).items()
-    }
-
-
-def _is_regional(key: str) -> bool:
-    return len(key) > 1 and not key.endswith(MADE)
-
-
 def _reserved(notices: Iterable[str], source: SourceFont | None) -> set[str]:
     """The name of any content face, and each word of the names of fonts that this derives from."""
     derived = reserved_names(notices) | (source.reserved_names if source else set())
     packaged = reserved_names(notice for face in content_faces() for notice in face.notices)
     return _TRADEMARKS | packaged | {word for name in derived for word in name.split()}
-
-
-def _made(
-    plan: Mapping[FittedFace, list[Form]],
-    makers: Mapping[FittedFace, Maker],
-    parallel_map: ParallelMap,
-    progress: Progress,
-) -> dict[str, Made]:
-    jobs = [
-        partial(makers[face].make, forms[start : start + BATCH])
-        for face, forms in plan.items()
-        for start in range(0, len(forms), BATCH)
-    ]
-    made: dict[str, Made] = {}
-    for done, batch in enumerate(parallel_map(lambda job: job(), jobs), 1):
-        made |= batch
-        progress("Making glyphs", done, len(jobs))
-    return made
