@@ -80,7 +80,7 @@ def test_workers_give_the_same_bytes(style, monkeypatch):
     options = {"content_fonts": assets.FACES / "serif-slab.woff2"}
     alone, counts = font_bytes(style, **options), []
     monkeypatch.setattr(workers, "_LEAST_GLYPHS", 0)
-    monkeypatch.setattr(loky, "cpu_count", lambda: 2)
+    monkeypatch.setattr(loky, "cpu_count", lambda **_: 2)
 
     def count(description, *_):
         if description == "Making glyphs":
