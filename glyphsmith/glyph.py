@@ -1,13 +1,16 @@
 """A glyph as a font holds it: lines and cubic curves, and an advance."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 import numpy.typing as npt
 
 from glyphsmith.frame import Box
+from glyphsmith.plane import as_complex, as_pairs, compiled, on_cubic, running_totals
 from glyphsmith.shape import Shape
 
 
@@ -29,7 +32,7 @@ class Outline:
     @staticmethod
     def of(contours: Iterable[np.ndarray]) -> "Outline":
         """From (segments, 4) complex points. A contour of one segment encloses nothing."""
-        return Outline(tuple(c.view(float).reshape(-1, 4, 2) for c in contours if len(c) > 1))
+        return Outline(tuple(as_pairs(c) for c in contours if len(c) > 1))
 
     @property
     def box(self) -> Box:
@@ -60,17 +63,28 @@ class Outline:
     def flattened(self, tolerance_units: float = 0.25) -> Shape:
         if not self:
             return Shape.of([])
-        segments = np.concatenate(self.contours)
-        bend = np.abs(np.diff(segments, 2, axis=1)).max(axis=(1, 2))
+        points, firsts = _flattened(as_complex(np.concatenate(self.contours)), tolerance_units)
+        return Shape(as_pairs(points), firsts[[0, *accumulate(map(len, self.contours))]])
+
+
+@compiled
+def _flattened(segments: np.ndarray, tolerance: float) -> tuple[np.ndarray, np.ndarray]:
+    """The points, and the index of the first on each segment."""
+    steps = np.empty(len(segments), np.int64)
+    for at in range(len(segments)):
+        a, b, c, d = segments[at, 0], segments[at, 1], segments[at, 2], segments[at, 3]
+        one, other = a - 2 * b + c, b - 2 * c + d
+        bend = max(max(abs(one.real), abs(one.imag)), max(abs(other.real), abs(other.imag)))
         # A cubic in n equal steps strays at most 3/4 of its second difference over n squared.
-        steps = np.ceil(np.sqrt(0.75 * bend / tolerance_units)).astype(np.int64).clip(1)
-        steps[are_lines(segments)] = 1
-        firsts = np.concatenate([[0], np.cumsum(steps)])
-        owner = np.repeat(np.arange(len(segments)), steps)
-        t = ((np.arange(firsts[-1]) - firsts[owner]) / steps[owner])[:, None]
-        a, b, c, d = segments[owner].transpose(1, 0, 2)
-        points = (1 - t) ** 3 * a + 3 * t * (1 - t) * ((1 - t) * b + t * c) + t**3 * d
-        return Shape(points, firsts[np.cumsum([0, *map(len, self.contours)])])
+        needed = math.ceil(math.sqrt(0.75 * bend / tolerance))
+        steps[at] = 1 if a == b and c == d else max(needed, 1)
+    firsts = running_totals(steps)
+    points = np.empty(firsts[-1], np.complex128)
+    for at in range(len(segments)):
+        a, b, c, d = segments[at, 0], segments[at, 1], segments[at, 2], segments[at, 3]
+        for step in range(steps[at]):
+            points[firsts[at] + step] = on_cubic(a, b, c, d, step / steps[at])
+    return points, firsts
 
 
 class Part(NamedTuple):

@@ -13,6 +13,31 @@ ZERO = np.int64(0)
 _RUN = 16
 
 
+def as_complex(pairs: np.ndarray) -> np.ndarray:
+    """(..., 2) coordinates as points."""
+    return np.ascontiguousarray(pairs, float).view(complex)[..., 0]
+
+
+def as_pairs(points: np.ndarray) -> np.ndarray:
+    return points[..., None].view(float)
+
+
+@inner
+def running_totals(counts: np.ndarray) -> np.ndarray:
+    """From 0 to the sum."""
+    totals = np.empty(len(counts) + 1, np.int64)
+    totals[0] = 0
+    for at in range(len(counts)):
+        totals[at + 1] = totals[at] + counts[at]
+    return totals
+
+
+@inner
+def on_cubic(a: complex, b: complex, c: complex, d: complex, t: float) -> complex:
+    s = 1 - t
+    return a * (s * s * s) + b * (3 * s * s * t) + c * (3 * s * t * t) + d * (t * t * t)
+
+
 @inner
 def dot(a: complex, b: complex) -> float:
     return a.real * b.real + a.imag * b.imag

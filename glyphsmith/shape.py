@@ -11,7 +11,7 @@ import numpy as np
 import pyclipper
 
 from glyphsmith.frame import Box, Placement
-from glyphsmith.plane import crosses
+from glyphsmith.plane import as_complex, as_pairs, compiled, cross, crosses, length, running_totals
 
 _CLIPPER_STEPS = 256
 """Clipper works in whole numbers."""
@@ -41,7 +41,7 @@ class Shape:
 
     @staticmethod
     def of_rings(rings: Iterable[np.ndarray]) -> "Shape":
-        return Shape.of(ring.view(float).reshape(-1, 2) for ring in rings)
+        return Shape.of(map(as_pairs, rings))
 
     @staticmethod
     def around(image: np.ndarray, level: float) -> "Shape":
@@ -62,6 +62,10 @@ class Shape:
         )
         return Shape.of(np.asarray(line)[:-1] for line in generator.lines(level))
 
+    def __reduce__(self) -> tuple[type, tuple[np.ndarray, ...]]:
+        """Without its measures, which are found again sooner than they are sent."""
+        return Shape, (self.points, self.offsets)
+
     def __bool__(self) -> bool:
         return len(self.points) > 0
 
@@ -74,23 +78,25 @@ class Shape:
 
     def rings(self) -> list[np.ndarray]:
         """The polygons with complex numbers for points."""
-        return [np.ascontiguousarray(p, float).view(complex)[:, 0] for p in self.polygons()]
+        return self.by_polygon(as_complex(self.points))
 
     @cached_property
+    def _measures(self) -> tuple[np.ndarray, ...]:
+        return _measured(as_complex(self.points), self.offsets)
+
+    @property
     def following(self) -> np.ndarray:
         """(N,) the index of the point after each point."""
-        indices = np.arange(1, len(self.points) + 1)
-        indices[self.offsets[1:] - 1] = self.offsets[:-1]
-        return indices
+        return self._measures[0]
 
-    @cached_property
+    @property
     def edges(self) -> np.ndarray:
         """(N, 2) the step from each point to the next."""
-        return self.points[self.following] - self.points
+        return as_pairs(self._measures[1])
 
-    @cached_property
+    @property
     def lengths(self) -> np.ndarray:
-        return np.hypot(*self.edges.T)
+        return self._measures[2]
 
     @cached_property
     def facing(self) -> np.ndarray:
@@ -102,17 +108,14 @@ class Shape:
         x, y = self.points.T
         return Box(float(x.min()), float(y.min()), float(x.max()), float(y.max()))
 
-    @cached_property
+    @property
     def areas(self) -> np.ndarray:
         """The signed area of each polygon: negative for a hole."""
-        if not self:
-            return np.empty(0)
-        cross = self.points[:, 0] * self.edges[:, 1] - self.points[:, 1] * self.edges[:, 0]
-        return np.add.reduceat(cross, self.offsets[:-1]) / 2
+        return self._measures[3]
 
     def count(self, sign: int, least_area: float) -> int:
         """How many pieces (sign 1) or holes (sign -1) are larger than this."""
-        return int((sign * self.areas > least_area).sum())
+        return sum(sign * area > least_area for area in self.areas.tolist())
 
     def with_points(self, points: np.ndarray) -> "Shape":
         return Shape(points, self.offsets)
@@ -140,13 +143,11 @@ class Shape:
     def subdivided(self, longest: float) -> "Shape":
         """The same shape with no edge longer than this, and none of no length."""
         parts = np.ceil(self.lengths / longest).astype(np.int64)
-        firsts = np.concatenate([[0], np.cumsum(parts)])
-        owner = np.repeat(np.arange(len(parts)), parts)
-        shares = (np.arange(firsts[-1]) - firsts[owner]) / parts[owner]
-        return Shape(self.points[owner] + shares[:, None] * self.edges[owner], firsts[self.offsets])
+        points, firsts = _divided(as_complex(self.points), self._measures[1], parts)
+        return Shape(as_pairs(points), firsts[self.offsets])
 
     def crosses_itself(self) -> bool:
-        return crosses(np.ascontiguousarray(self.points).view(complex)[:, 0], self.following)
+        return crosses(as_complex(self.points), self.following)
 
     def united(self) -> "Shape":
         """The same ink without crossings: all that the polygons wind around counter-clockwise."""
@@ -185,3 +186,30 @@ class Shape:
 
 def _of_paths(paths: list[list[list[int]]]) -> Shape:
     return Shape.of(np.array(path) / _CLIPPER_STEPS for path in paths)
+
+
+@compiled
+def _measured(points: np.ndarray, offsets: np.ndarray) -> tuple[np.ndarray, ...]:
+    following, edges = np.empty(len(points), np.int64), np.empty(len(points), np.complex128)
+    lengths, areas = np.empty(len(points)), np.empty(len(offsets) - 1)
+    for polygon in range(len(areas)):
+        start, end, areas[polygon] = offsets[polygon], offsets[polygon + 1], 0.0
+        for at in range(start, end):
+            following[at] = at + 1 if at + 1 < end else start
+            edges[at] = points[following[at]] - points[at]
+            lengths[at] = length(edges[at])
+            areas[polygon] += cross(points[at], edges[at]) / 2
+    return following, edges, lengths, areas
+
+
+@compiled
+def _divided(
+    points: np.ndarray, edges: np.ndarray, parts: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The new points, and the index of the first on each edge."""
+    firsts = running_totals(parts)
+    made = np.empty(firsts[-1], np.complex128)
+    for at in range(len(points)):
+        for part in range(parts[at]):
+            made[firsts[at] + part] = points[at] + edges[at] * (part / parts[at])
+    return made, firsts

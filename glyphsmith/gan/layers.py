@@ -146,9 +146,12 @@ class Adaptation(nn.Module):
         plain = self._plain(features)
         query = self.query(plain).reshape(len(source), -1, self.query.out_features)
         key = self.key(plain if source is features else self._plain(source))
-        # At these sizes plain products train faster than the fused attention kernel.
-        attention = (query @ (key.mT * self._scale)).softmax(2)
-        taken = attention @ self.value(source)
+        value = self.value(source)
+        if query.requires_grad:  # at these sizes plain products train faster than the fused kernel
+            taken = (query @ (key.mT * self._scale)).softmax(2) @ value
+        else:
+            heads = query[:, None], key[:, None], value[:, None]
+            taken = functional.scaled_dot_product_attention(*heads, scale=self._scale)[:, 0]
         return features + self.out(taken).reshape(features.shape)
 
     def _plain(self, features: Tensor) -> Tensor:

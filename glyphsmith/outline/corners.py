@@ -16,12 +16,22 @@ _CONCENTRATION = 0.69
 """Halving the chords halves the turn of an arc, and leaves that of a corner as it is."""
 
 
-def evenly_spaced(polygon: np.ndarray) -> np.ndarray:
-    """An (N, 2) closed polygon as complex points about `STEP_UNITS` apart."""
-    closed = np.concatenate([polygon, polygon[:1]]).view(complex)[:, 0]
-    along = np.concatenate([[0], np.cumsum(np.abs(np.diff(closed)))])
-    count = max(12, round(along[-1] / STEP_UNITS))
-    return np.interp(np.arange(count) * (along[-1] / count), along, closed)
+@compiled
+def evenly_spaced(ring: np.ndarray) -> np.ndarray:
+    """The same closed polygon with its points about `STEP_UNITS` apart."""
+    total = 0.0
+    for at in range(len(ring)):
+        total += length(ring[at] - ring[at - 1])
+    points = np.empty(max(12, int(total / STEP_UNITS + 0.5)), np.complex128)
+    made, walked, step = 0, 0.0, total / len(points)
+    for at in range(len(ring)):
+        edge = ring[(at + 1) % len(ring)] - ring[at]
+        way, end = unit(edge), walked + length(edge)
+        while made < len(points) and made * step <= end:
+            points[made] = ring[at] + way * (made * step - walked)
+            made += 1
+        walked = end
+    return points
 
 
 @inner

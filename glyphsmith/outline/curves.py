@@ -3,7 +3,7 @@
 import numpy as np
 
 from glyphsmith.outline.knots import SMOOTH, Knots, next_knot, split
-from glyphsmith.plane import ZERO, compiled, cross, dot, inner, length, stray, unit
+from glyphsmith.plane import ZERO, compiled, cross, dot, inner, length, on_cubic, stray, unit
 
 _FITTED_POINTS = 16
 _ROUNDS = 5
@@ -28,7 +28,7 @@ def _nearest(curve: Cubic, point: complex, t: float) -> tuple[float, complex, co
                 ),
             )
         s = 1 - t
-        here = a * (s * s * s) + b * (3 * s * s * t) + c * (3 * s * t * t) + d * (t * t * t)
+        here = on_cubic(a, b, c, d, t)
         speed = (b - a) * (3 * s * s) + (c - b) * (6 * s * t) + (d - c) * (3 * t * t)
     return t, here, unit(speed)
 

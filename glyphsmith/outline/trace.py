@@ -30,8 +30,8 @@ def fitted_outline(shape: Shape, blur_units: float, tolerance_units: float | Non
     blur_units = float(np.clip(blur_units, *_BLUR_RANGE_UNITS))
     tolerance = tolerance_units or TOLERANCE_UNITS * blur_units / _BLUR_RANGE_UNITS[0]
     wear = round(blur_units / STEP_UNITS)
-    polygons = shape.without_specks(SPECK_AREA_UNITS).polygons()
-    contours = (_contour(evenly_spaced(polygon), float(tolerance), wear) for polygon in polygons)
+    rings = shape.without_specks(SPECK_AREA_UNITS).rings()
+    contours = (_contour(evenly_spaced(ring), float(tolerance), wear) for ring in rings)
     return Outline.of(contours)
 
 
