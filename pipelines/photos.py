@@ -41,13 +41,21 @@ def shadowed(light: np.ndarray, rng: np.random.Generator, depth: float) -> np.nd
 def snapped(light: np.ndarray, rng: np.random.Generator, blur_px: float = 1.0) -> Image.Image:
     """Through a lens, a sensor and a phone's sharpening, under a warm lamp."""
     seen = cv2.GaussianBlur(light.astype(np.float32), (0, 0), blur_px)
-    seen += 0.012 * rng.standard_normal(seen.shape, np.float32)
+    seen = seen + 0.012 * rng.standard_normal(seen.shape, np.float32)
     seen = 1.4 * seen - 0.4 * cv2.GaussianBlur(seen, (0, 0), 2)
     return Image.merge("RGB", [as_image(seen * tint) for tint in (1.0, 0.96, 0.86)])
 
 
 def as_image(light: np.ndarray) -> Image.Image:
     return Image.fromarray(np.rint(light.clip(0, 1) * 255).astype(np.uint8))
+
+
+def overlap(ink: np.ndarray, other: np.ndarray) -> float:
+    """The intersection over union of two pictures of ink, laid on each other as well as can be."""
+    first, second = ((image > 0.5).astype(np.float32) for image in (ink, other))
+    padded = np.pad(first, [(side, side) for side in second.shape])
+    shared = cv2.matchTemplate(padded, second, cv2.TM_CCORR).max()
+    return float(shared / (first.sum() + second.sum() - shared))
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,12 @@ import numpy as np
 
 from glyphsmith.fit.library import plain_shape
 from glyphsmith.samples.drawing import Patch
-from glyphsmith.samples.ink import smoothed
-from glyphsmith.samples.light import bare_paper, darkness_on
+from glyphsmith.samples.ink import evened, smoothed
+from glyphsmith.samples.light import bare_paper, darkness_on, square
 from glyphsmith.samples.photo import Pose
 from glyphsmith.samples.placement import usual_box
 from glyphsmith.samples.sheet import CODE, MARKERS, Cell, Rect
-from glyphsmith.samples.specks import without_specks
+from glyphsmith.samples.specks import pieces_of, without_specks
 
 _PX_PER_MM = 12
 _BROADEST_INK_MM = 7
@@ -44,7 +44,7 @@ def handwriting(
     tones = [_tone(soft[cell.box.grown(-1).window(_PX_PER_MM)]) for cell in cells]
     faintest = max(_FAINTEST, 0.3 * float(np.percentile(tones, 90)))
     for cell, tone in zip(cells, tones, strict=True):
-        if tone > faintest and (patch := _written(cell, darkness, soft, tone)):
+        if tone > faintest and (patch := _written(cell, darkness, tone)):
             yield cell, patch
 
 
@@ -92,12 +92,10 @@ def _tone(soft: np.ndarray) -> float:
     return float(np.percentile(soft[soft >= 0.6 * soft.max()], 75))
 
 
-def _written(cell: Cell, darkness: np.ndarray, soft: np.ndarray, tone: float) -> Patch | None:
+def _written(cell: Cell, darkness: np.ndarray, tone: float) -> Patch | None:
     window = cell.box.grown(_OVERRUN_MM).window(_PX_PER_MM)
-    # A ballpoint or a pencil grows faint where the hand lifts, and the stroke goes on.
-    nearby = cv2.GaussianBlur(cv2.dilate(soft[window], np.ones((13, 13), np.uint8)), (0, 0), 4)
-    ink = smoothed(darkness[window] / nearby.clip(0.6 * tone, 1.3 * tone))
-    ink = ink.clip(0, 1) * _belonging(ink > 0.5)
+    ink = evened(smoothed(darkness[window] / tone))
+    ink = ink * _belonging(ink > 0.5)
     plain = plain_shape(cell.char)
     ink = without_specks(ink, plain)
     if not (patch := Patch.of(ink, _PX_PER_MM)):
@@ -114,18 +112,18 @@ def _belonging(solid: np.ndarray) -> np.ndarray:
     margin = _OVERRUN_MM * _PX_PER_MM
     inside = np.zeros_like(solid)
     inside[margin:-margin, margin:-margin] = True
-    count, labels = cv2.connectedComponents(solid.astype(np.uint8))
-    own = np.bincount(labels[inside], minlength=count)
-    shares = own / np.maximum(np.bincount(labels.ravel(), minlength=count), 1)
+    labels, stats = pieces_of(solid)
+    own = np.bincount(labels[inside], minlength=len(stats))
+    shares = own / np.maximum(stats[:, cv2.CC_STAT_AREA], 1)
     own[0] = 0
     kept = (shares > 0.5) | (own >= max(own.max(), 1) / 2) & (shares > 0.3)
     clear = margin + _GUIDE_REACH_PX  # of where guides meet
-    kept &= np.bincount(labels[clear:-clear, clear:-clear].ravel(), minlength=count) > 0
+    kept &= np.bincount(labels[clear:-clear, clear:-clear].ravel(), minlength=len(stats)) > 0
     kept[0] = False
     # A stroke that runs on to the window's side has met the next letter.
     mask = kept[labels]
     for side, beyond in ((0, np.s_[:, :margin]), (-1, np.s_[:, -margin:])):
         if mask[:, side].any():
             mask[beyond] = False
-    near = cv2.dilate(mask.astype(np.uint8), np.ones((5, 5), np.uint8)) > 0
+    near = cv2.dilate(mask.astype(np.uint8), square(5)) > 0
     return near & (mask | ~solid)

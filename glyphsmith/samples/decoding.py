@@ -4,7 +4,7 @@ import io
 import re
 import threading
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, nullcontext
 from functools import cache
 from pathlib import Path
@@ -20,6 +20,7 @@ from PIL import ExifTags, Image, ImageOps
 
 from glyphsmith.errors import GlyphsmithError
 from glyphsmith.samples import limits
+from glyphsmith.samples.light import within
 
 _LONGEST_PX = 4200
 """An A4 sheet that fills half of this still has 7 pixels to the millimetre."""
@@ -49,10 +50,7 @@ class Picture(NamedTuple):
     """Its pixels to each pixel or unit of the file."""
 
     def within(self, longest_px: int) -> "Picture":
-        if (scale := longest_px / max(self.light.shape)) >= 1:
-            return self
-        size = [max(1, round(side * scale)) for side in self.light.shape[::-1]]
-        light = cv2.resize(self.light, size, interpolation=cv2.INTER_AREA)
+        light = within(self.light, longest_px)
         return Picture(light, self.zoom * len(light) / len(self.light))
 
 
@@ -67,7 +65,7 @@ def is_image_name(path: Path) -> bool:
     return path.suffix.lower() in _suffixes()
 
 
-def pictures(file: ImageFile) -> Iterator[Picture]:
+def pictures(file: ImageFile) -> Generator[Picture, None, None]:
     """Each page of a PDF or TIFF, or the one picture of any other file."""
     if file.size_bytes > limits.MOST_FILE_BYTES:
         raise _beyond(file.path, f"{limits.MOST_FILE_BYTES // 10**6} MB")
@@ -122,7 +120,9 @@ def _bitmap(data: BinaryIO, path: Path) -> Iterator[Picture]:
 
 def _svg(data: BinaryIO, path: Path) -> Iterator[Picture]:
     text = data.read().decode("utf-8-sig", errors="replace")
-    png = resvg_py.svg_to_bytes(text, width=4 * _SVG_PX, height=_SVG_PX, dpi=96)
+    png = resvg_py.svg_to_bytes(
+        text, width=4 * _SVG_PX, height=_SVG_PX, dpi=96, skip_system_fonts="text" not in text
+    )
     light = _light(Image.open(io.BytesIO(png)))
     # Drawings that were cropped at one scale still say how large they are.
     _, root = next(ElementTree.iterparse(io.StringIO(text), ("start",)))
@@ -179,7 +179,7 @@ def _grey(image: Image.Image) -> np.ndarray:
     if image.mode == "L":
         return np.asarray(image)
     colours = np.asarray(image)[..., :3]
-    step = max(1, max(image.size) // 400)
+    step = max(1, max(image.size) // 150)
     few = colours[::step, ::step].reshape(-1, 3)
     ranges = np.ptp(np.percentile(np.column_stack([few, few @ _LUMA]), (0.2, 99.8), axis=0), axis=0)
     if ranges[3] < 0.4 * ranges.max():

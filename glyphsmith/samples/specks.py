@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from glyphsmith.frame import UNITS_PER_EM
 from glyphsmith.shape import Shape
 
 DUST_SHARE = 0.003
@@ -10,7 +11,9 @@ DUST_SHARE = 0.003
 _SMALL_SHARE = 0.1
 _BAR_SHARE = 0.12
 """How far in from the border a scanner's edge may reach."""
-_MOST_PIECES = 300
+_LEAST_SHARE = 0.13
+"""How much of the image an em must fill, to be taken for a glyph within such edges."""
+_MOST_PIECES, _MANY_SPECKS = 300, 3
 
 
 def stroke_px(solid: np.ndarray) -> float:
@@ -20,17 +23,26 @@ def stroke_px(solid: np.ndarray) -> float:
     return float(2.3 * solid.sum() / max(edges, 4))
 
 
+def pieces_of(solid: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The number of each pixel's piece, and each piece's left, top, width, height and area.
+
+    Piece 0 is the paper.
+    """
+    return cv2.connectedComponentsWithStats(solid.astype(np.uint8))[1:3]
+
+
 def without_specks(ink: np.ndarray, plain: Shape | None = None) -> np.ndarray:
     """`plain` is the character in a plain font. As many pieces as it has are trusted."""
     pieces = plain.count(1, 0) if plain else 1
-    count, labels, stats, _ = cv2.connectedComponentsWithStats((ink > 0.5).astype(np.uint8))
-    if count <= 2:
+    labels, stats = pieces_of(ink > 0.5)
+    if (count := len(stats)) <= 2:
         return ink
     areas = stats[:, cv2.CC_STAT_AREA]
     ranked = [int(label) + 1 for label in np.argsort(-areas[1:], kind="stable")]
     bars = [label for label in ranked[:8] if _is_bar(labels, label, stats[label])]
     rest = [label for label in ranked if label not in bars]
-    if bars and len(rest) >= pieces and _are_clear_of_bars(stats[rest[:pieces]], ink.shape):
+    least = _LEAST_SHARE * (max(plain.box.width, plain.box.height) / UNITS_PER_EM if plain else 1)
+    if bars and len(rest) >= pieces and _are_clear_of_bars(stats[rest[:pieces]], ink.shape, least):
         ranked = rest
     largest = areas[ranked[0]]
     ranked = [label for label in ranked if areas[label] >= DUST_SHARE * largest]
@@ -46,6 +58,9 @@ def without_specks(ink: np.ndarray, plain: Shape | None = None) -> np.ndarray:
             window = np.s_[top : top + height, left : left + width]
             gap = distances[window][labels[window] == label].min()
             kept[label] = gap < stroke or (gap < 0.35 * size and area > 0.6 * stroke**2)
+        # Where specks lie about, those that happen to be near the glyph are specks too.
+        if len(strays := [areas[label] for label in doubtful if not kept[label]]) >= _MANY_SPECKS:
+            kept[doubtful] &= areas[doubtful] > 1.5 * max(strays)
     if kept[1:].all():
         return ink
     # The soft edges of what stays are kept, and those of what goes go with it.
@@ -62,8 +77,8 @@ def _is_bar(labels: np.ndarray, label: int, stats: np.ndarray) -> bool:
     return not (labels[y : rows - y, x : columns - x] == label).any()
 
 
-def _are_clear_of_bars(stats: np.ndarray, size: tuple[int, ...]) -> bool:
-    """Whether pieces are a glyph of their own, and not specks in a cropped 口 or the rest of a 王."""
+def _are_clear_of_bars(stats: np.ndarray, size: tuple[int, ...], least: float) -> bool:
+    """Whether pieces are a glyph, and not specks in a cropped 口 or the rest of a 王."""
     corners, sides = stats[:, :2], stats[:, 2:4]
     low, high = corners.min(axis=0) / size[::-1], (corners + sides).max(axis=0) / size[::-1]
-    return bool(low.min() > 0.02 and high.max() < 0.98 and (high - low).max() > 0.1)
+    return bool(low.min() > 0.02 and high.max() < 0.98 and (high - low).max() > least)

@@ -24,7 +24,7 @@ from glyphsmith.progress import Progress
 from glyphsmith.proof.page import Shown
 from glyphsmith.samples.folder import Listing
 from glyphsmith.samples.placement import Drawing, placements, usual_box
-from glyphsmith.samples.reading import Sample, blank, read_samples
+from glyphsmith.samples.reading import Sample, blank, read_samples, vast
 from glyphsmith.shape import Shape
 
 _SMALLEST_SQUARE_SCALE = 0.85
@@ -86,7 +86,10 @@ class Given:
                 return Drawing(char, patch.rough_edge(), patch.canvas_size[1], usual, guide)
 
             def outline(char: str) -> Outline:
-                return trace(*samples[char].patch.fine_edge(placed[char], enlarger.plain))
+                path, patch, _ = samples[char]
+                if patch.is_vast(placed[char]):
+                    raise vast(path)
+                return trace(*patch.fine_edge(placed[char], enlarger.plain))
 
             placed = placements(list(parallel_map(measured, samples)))
             outlines = {}
