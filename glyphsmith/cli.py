@@ -1,5 +1,7 @@
 """The command line: options, progress and messages. Nothing else prints."""
 
+import atexit
+import gc
 import signal
 import time
 from collections.abc import Iterator, Sequence
@@ -97,6 +99,9 @@ def _and(paths: Sequence[Path]) -> str:
 @click.version_option(package_name="glyphsmith")
 def main() -> None:
     """Make an installable multilingual OpenType font from a few sample glyphs."""
+    # Collecting garbage among torch's objects takes a second on import, and another on exit.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
 
 
 @main.command("make-font")
@@ -264,7 +269,9 @@ def build_dataset(**options: Any) -> None:
     "--contextual-weights",
     help="For agis-net: a path or hub name of VGG19, or microsoft/resnet-50 as a stand-in.",
 )
-@click.option("--few-shot", help="Fine-tune --start-from on the letters of this font of DATA.")
+@click.option(
+    "--few-shot", help="For agis-net: fine-tune --start-from on the letters of this font of DATA."
+)
 @click.option(
     "--workers", type=click.IntRange(0), help="Processes that draw pairs.  [default: spare cores]"
 )

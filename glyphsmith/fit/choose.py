@@ -119,7 +119,7 @@ class FittedStyle:
 
     def is_main(self, face: FittedFace) -> bool:
         """Whether it gives a whole script, and not just a few marks that the others lack."""
-        return face in self.faces_for("HПΔ永あ한")
+        return face in self.faces_for("永あ한" if face.face.is_cjk else "HПΔ")
 
     def stiffness(self, face: FittedFace) -> Stiffness:
         """Straight edges stay as straight, and as exactly level or upright, as the samples' are."""

@@ -77,9 +77,9 @@ class ContentFace:
 
     def profile(self, chars: Iterable[str], with_heights: bool = True) -> Profile:
         wanted = list(dict.fromkeys([*chars, *(_ALWAYS_PROFILED if with_heights else "")]))
-        return self._remembered(wanted, partial(self._profile, wanted))
+        return self.remembered(wanted, partial(self._profile, wanted))
 
-    def _remembered(self, key: object, compute: Callable[[], Any]) -> Any:
+    def remembered(self, key: object, compute: Callable[[], Any]) -> Any:
         return remembered((self.name, key), compute)
 
     def _profile(self, wanted: list[str]) -> Profile:

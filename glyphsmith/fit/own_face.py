@@ -26,7 +26,7 @@ class _OwnFace(ContentFace):
     def __reduce__(self) -> tuple[Any, ...]:
         return _reopened, (self.path, self.is_cjk)
 
-    def _remembered(self, key: object, compute: Callable[[], Any]) -> Any:
+    def remembered(self, key: object, compute: Callable[[], Any]) -> Any:
         return compute()  # its name does not say what it holds
 
     def holder(self, char: str, language: str) -> tuple[Face, int] | None:

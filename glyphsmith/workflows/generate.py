@@ -112,10 +112,13 @@ def learned_restyling(
     shown = face if fitted.references(face.face) else fitted.cjk
     if not (references := fitted.references(shown.face)):
         return None
-    pairs = [
-        aligned_pair(shown.face.shape(char), shape, shown.fit_for(char), is_wide(char))
-        for char, shape in references.items()
-    ]
+    pairs = shown.face.remembered(
+        fitted.samples,
+        lambda: [
+            aligned_pair(shown.face.shape(char), shape, shown.fit_for(char), is_wide(char))
+            for char, shape in references.items()
+        ],
+    )
     # A letter that the face builds otherwise, such as an a of one storey, says nothing of strokes.
     kept = max(min(len(pairs), _LEAST_REFERENCES), int(_KEPT_REFERENCES * len(pairs)))
     stiffness = fitted.stiffness(face)
