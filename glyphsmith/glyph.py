@@ -53,7 +53,7 @@ class Outline:
 
     def transformed(self, matrix: npt.ArrayLike, about: npt.ArrayLike = (0, 0)) -> "Outline":
         """By a number or a (2, 2) matrix. Mirrored contours are reversed, to keep the ink left."""
-        square = np.asarray(matrix) @ np.eye(2) if np.ndim(matrix) else np.eye(2) * matrix
+        square = np.dot(np.asarray(matrix), np.eye(2))
         step = 1 if square[0, 0] * square[1, 1] > square[0, 1] * square[1, 0] else -1
         centre = np.asarray(about)
         return Outline(

@@ -1,12 +1,14 @@
 """Plane geometry for compiled loops. A point is a complex number."""
 
+from typing import Any
+
 import numpy as np
 from numba import njit
 
-_OPTIONS = {"cache": True, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-compiled = njit(**_OPTIONS)
-vectorised = njit(**_OPTIONS, fastmath=True)
-inner = njit(**_OPTIONS | {"cache": False}, no_cpython_wrapper=True)
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+compiled = njit(cache=True, **_OPTIONS)
+vectorised = njit(cache=True, fastmath=True, **_OPTIONS)
+inner = njit(**_OPTIONS | {"no_cpython_wrapper": True})
 """For a function that only compiled ones call. It compiles sooner, and is cached within them."""
 ZERO = np.int64(0)
 """An index that starts as a plain 0 makes numba compile all that it is passed to twice."""

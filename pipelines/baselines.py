@@ -59,7 +59,7 @@ def pillow_seconds(data: Path, folder: Path) -> float:
     start = time.perf_counter()
     for number, chars in glyphs.items():
         entry = dataset.fonts[number]
-        font = ImageFont.truetype(entry.source, 56, entry.index)
+        font = ImageFont.truetype(entry.source, 56, entry.face_index)
         (folder / str(number)).mkdir(parents=True)
         for char in chars:
             image = Image.new("L", (COARSE_PX, COARSE_PX), 255)

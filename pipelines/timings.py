@@ -1,6 +1,6 @@
-"""Time each command as a whole process, and make-font through the Python API too.
+"""Time every command and Python function as a whole process: pipelines.timings [PART...]
 
-Needs pipelines.corpus, and nothing else running.
+Needs pipelines.corpus, the [benchmark] extra, and nothing else running.
 """
 
 import os
@@ -8,79 +8,168 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
+
+import numpy as np
+import psutil
+from fontTools.ttLib import TTFont
 
 import glyphsmith
 from glyphsmith.charsets import training_scripts
 from glyphsmith.raster.face import Face
 from glyphsmith.raster.images import glyph_image, write_style
-from pipelines import DOWNLOADS, ROOT, packaged_font
+from glyphsmith.raster.sources import find_fonts
+from pipelines import DOWNLOADS, baselines, packaged_font
+from pipelines.photos import Camera, Hand, filled_in
+
+STYLES = {
+    "shaped": "ReggaeOne-Regular.ttf",
+    "serif": "OldStandard-Regular.ttf",
+    "pixel": "DotGothic16-Regular.ttf",
+    "inline": "TrainOne-Regular.ttf",
+}
+_BASELINE_GLYPHS = 128
 
 
-def report(label: str, *arguments: object, **environment: str) -> None:
-    command = [sys.executable, "-m", "glyphsmith", *map(str, arguments)]
-    start = time.perf_counter()
-    process = subprocess.Popen(
-        command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=os.environ | environment
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"Failed: {' '.join(command)}")
-    print(f"| {label} | {time.perf_counter() - start:.1f} | {usage.ru_maxrss / 1024:.0f} |")
+def timed(
+    label: str, *arguments: object, cache_folder: str = "", remark: Callable[[float], str] = str
+) -> float:
+    """Prints a row. Memory is the sum over the process and its workers."""
+    python = ["-c" if "(" in str(arguments[0]) else "-mglyphsmith", *map(str, arguments)]
+    start, peak = time.perf_counter(), 0
+    with tempfile.TemporaryDirectory() as empty:
+        settings = os.environ | {"GLYPHSMITH_CACHE": cache_folder or empty}
+        quiet = subprocess.DEVNULL
+        process = psutil.Popen([sys.executable, *python], stdout=quiet, stderr=quiet, env=settings)
+        while True:
+            with suppress(psutil.Error):
+                family = (process, *process.children(recursive=True))
+                peak = max(peak, sum(member.memory_info().rss for member in family))
+            with suppress(psutil.TimeoutExpired):
+                if process.wait(0.2):
+                    raise SystemExit(f"Failed: {' '.join(python)}")
+                break
+        seconds = time.perf_counter() - start
+    ending = "" if remark is str else remark(seconds)
+    print(f"| {label} | {seconds:.1f} | {peak / 1e6:,.0f} | {ending} |", flush=True)
+    return seconds
+
+
+@cache
+def face(kind: str) -> Face:
+    return Face(packaged_font(STYLES[kind]).read_bytes())
+
+
+@cache
+def style(kind: str) -> Path:
+    return write_style(face(kind), Path(kind))
+
+
+def han(count: int) -> str:
+    """Spread evenly over the usual ones, simple and dense alike."""
+    chars = list(filter(face("shaped").glyph_id, training_scripts()["han"]))
+    return "".join(chars[number * len(chars) // count] for number in range(count))
+
+
+def per_glyph(kind: str, baseline_s: float = 0) -> Callable[[float], str]:
+    def remark(seconds: float) -> str:
+        glyphs = TTFont(f"{kind}.ttf")["maxp"].numGlyphs
+        ratio = f", {baseline_s * glyphs / seconds:.0f}x the baseline" if baseline_s else ""
+        return f"{glyphs:,} glyphs, {1000 * seconds / glyphs:.1f} ms each{ratio}"
+
+    return remark
+
+
+def large() -> None:
+    network_s, tracer_s = baselines.papers_seconds_per_glyph(face("shaped"), han(_BASELINE_GLYPHS))
+    parts = f"{1000 * network_s:.0f} ms a glyph to draw, and {1000 * tracer_s:.0f} to trace"
+    print(f"| Baseline: FTransGAN and potracer | | | {parts} |")
+    for kind in STYLES:
+        command = ("make-font", style(kind), "--langs", "zh,ja,ru")
+        remark = per_glyph(kind, network_s + tracer_s)
+        timed(f"`make-font --langs zh,ja,ru`, {kind}", *command, remark=remark)
+
+
+def growth() -> None:
+    make, remark = ("make-font", style("shaped")), per_glyph("shaped")
+    for count in (1000, 5000):
+        timed(f"`--text`, {count:,} ideographs", *make, "--text", han(count), remark=remark)
+    every = "zh,zh-Hant,ja,ko,ru,el"
+    timed(f"`--langs {every}`", *make, "--langs", every, remark=remark)
+
+
+def small() -> None:
+    timed("`--help`", "--help")
+    timed("`languages`", "languages")
+    timed("`template`", "template")
+    make = ("make-font", style("shaped"))
+    os.environ["NUMBA_CACHE_DIR"] = "compiled"
+    timed("`make-font --langs ru`, first after installing", *make, "--langs", "ru")
+    del os.environ["NUMBA_CACHE_DIR"]
+    call = f"import glyphsmith; glyphsmith.make_font('shaped', text='{han(100)}')"
+    for number, (label, command) in enumerate(
+        {
+            "`make-font --langs ru`": (*make, "--langs", "ru"),
+            "`make-font --text`, 100 ideographs": (*make, "--text", han(100)),
+            "`make_font(text=...)`, the same": (call,),
+            "`make-font Font.ttf --langs ru,el`": (
+                *("make-font", packaged_font("SmileySans-Oblique.ttf"), "--langs", "ru,el"),
+            ),
+            "`make-font photo.jpg --langs ru`": ("make-font", _photo(), "--langs", "ru"),
+        }.items()
+    ):
+        timed(label, *command, cache_folder=f"cache-{number}")
+        timed("the same again", *command, cache_folder=f"cache-{number}")
+    adjusted = (*make, "--langs", "ru", "--weight", 1.1)
+    timed("`--langs ru` again, with another `--weight`", *adjusted, cache_folder="cache-0")
+
+
+def _photo() -> str:
+    """Of the filled-in sheet, at 12 megapixels."""
+    sheet, rng = glyphsmith.template(), np.random.default_rng(0)
+    hand = Hand(Face(packaged_font("YuseiMagic-Regular.ttf").read_bytes()), pen_mm=0.7)
+    page, _ = filled_in(sheet.path, 0, hand, dict(enumerate(sheet.pages[0])), rng)
+    Camera().photo(page, rng).save(name := "photo.jpg")
+    return name
+
+
+def others() -> None:
+    for count in (50, 5000):
+        (folder := Path(f"bitmaps-{count}")).mkdir()
+        for char in han(count):
+            glyph_image(face("shaped"), char, 64, 64, 0.88 * 64, 0).save(folder / f"{char}.png")
+        timed(f"`assemble`, {count:,} images of 64 px", "assemble", folder)
+    timed("`assemble(...)`, 50", "import glyphsmith; glyphsmith.assemble('bitmaps-50')")
+    timed("`evaluate`, one font", "evaluate", packaged_font("Play-Regular.ttf"), "-o", "scores")
+
+
+def training() -> None:
+    def against_pillow(seconds: float) -> str:
+        pillow_s = baselines.pillow_seconds(Path("data-30"), Path("pngs"))
+        return f"{pillow_s / seconds:.1f}x a Pillow loop, which takes {pillow_s:.0f} s"
+
+    fonts = [path for path in find_fonts([DOWNLOADS / "training"]) if path.suffix != ".woff2"]
+    for count in (2, 30, 300):
+        some = [fonts[number * len(fonts) // count] for number in range(count)]
+        command = ("build-dataset", *some, "-o", f"data-{count}")
+        remark = against_pillow if count == 30 else str
+        timed(f"`build-dataset`, {count} font files", *command, remark=remark)
+    timed("`train --steps 100` on the last", "train", "data-300", "-o", "run", "--steps", 100)
+
+
+PARTS = {part.__name__: part for part in (large, growth, small, others, training)}
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        work, face = Path(scratch), Face(packaged_font("RocknRollOne-Regular.ttf").read_bytes())
-        style, font = write_style(face, work / "style"), work / "font.otf"
-        han = "".join(filter(face.glyph_id, training_scripts()["han"]))
-        (work / "bitmaps").mkdir()
-        for char in han[:5000]:
-            glyph_image(face, char, 64, 64, 0.88 * 64, 0).save(work / "bitmaps" / f"{char}.png")
-
-        print("| Command | Seconds | Peak MB of the largest process |\n|---|---|---|")
-        report("`--help`", "--help")
-        make = ("make-font", style, "-o", font)
-        report("`make-font --langs ru`, first run", *make, "--langs", "ru", NUMBA_CACHE_DIR=scratch)
-        report("`make-font --langs ru`", *make, "--langs", "ru", NUMBA_CACHE_DIR=scratch)
-        report("`make-font --text`, 100 ideographs", *make, "--text", han[:100])
-        report("`make-font --langs zh,ja,ru`", *make, "--langs", "zh,ja,ru")
-        book = ROOT / "fonts/examples/book"
-        report("the same, serif style", "make-font", book, "-o", font, "--langs", "zh,ja,ru")
-        for label, file in (
-            ("pixel", "DotGothic16-Regular.ttf"),
-            ("inline", "TrainOne-Regular.ttf"),
-        ):
-            other = write_style(Face(packaged_font(file).read_bytes()), work / label)
-            report(
-                f"the same, {label} style", "make-font", other, "-o", font, "--langs", "zh,ja,ru"
-            )
-        play = packaged_font("Play-Regular.ttf")
-        report("`evaluate`, one font", "evaluate", play, "-o", work / "scores")
-        report("`assemble`, 5,000 images of 64 px", "assemble", work / "bitmaps", "-o", font)
-        two = [packaged_font(f"Lato-{weight}.ttf") for weight in ("Light", "Bold")]
-        report("`build-dataset`, two Latin fonts", "build-dataset", *two, "-o", work / "small")
-        report(
-            "`build-dataset`, the training corpus",
-            "build-dataset",
-            DOWNLOADS / "training",
-            "-o",
-            work / "data",
-        )
-        report(
-            "`train --steps 300` on that",
-            "train",
-            work / "data",
-            "-o",
-            work / "run",
-            "--steps",
-            300,
-        )
-        for _ in range(2):
-            start = time.perf_counter()
-            glyphsmith.make_font(style, output=font, text=han[:100])
-        seconds = time.perf_counter() - start
-        print(f"| `make_font(text=...)`, 100 ideographs, second call | {seconds:.1f} | |")
+        os.chdir(scratch)
+        glyphsmith.make_font(style("serif"), text="永Жő")  # compiles the geometry
+        print("| Command | Seconds | Peak MB | |\n|---|---|---|---|")
+        for name in sys.argv[1:] or PARTS:
+            PARTS[name]()
 
 
 if __name__ == "__main__":

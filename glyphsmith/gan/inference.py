@@ -15,11 +15,13 @@ from glyphsmith import assets
 from glyphsmith.field import REACH_UNITS
 from glyphsmith.frame import SIDE_UNITS, TOP_UNITS
 from glyphsmith.gan.device import CPU, choose_device, fast_precision
+from glyphsmith.gan.generator import StyleCode
 from glyphsmith.gan.modelfile import load_model
-from glyphsmith.gan.upscaler import Upscaler
+from glyphsmith.gan.upscaler import FACTOR, Upscaler
 
 ParallelMap = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
 Device = torch.device
+_SIZE_STEP_PX = 8
 _LEAST_GPU_GLYPHS = 2000
 """Fewer are made before CUDA would have started."""
 
@@ -56,7 +58,7 @@ def moved_style(style: Any, device: Device) -> Any:
     if device == CPU:
         return style
     parts = [part.to(device) for part in style.code]
-    code = style.code._make(parts) if isinstance(style.code, tuple) else parts
+    code = StyleCode(*parts) if isinstance(style.code, StyleCode) else parts
     return style._replace(network=copy.deepcopy(style.network).to(device), code=code)
 
 
@@ -73,8 +75,11 @@ class Enlarger:
     @torch.inference_mode()
     def plain(self, ink: np.ndarray) -> np.ndarray:
         """A field, positive in the ink, with four times the rows and columns of `ink`."""
-        images = torch.from_numpy(ink).to(self._device, torch.float32)[None]
-        return self._network(images)[0].cpu().numpy()
+        # Torch prepares its kernels anew for each size, which takes longer than running them.
+        padded = np.pad(ink, [(0, -side % _SIZE_STEP_PX) for side in ink.shape])
+        with fast_precision(self._device):
+            field = self._network(torch.from_numpy(padded).to(self._device, torch.float32)[None])
+        return field[0, : FACTOR * ink.shape[0], : FACTOR * ink.shape[1]].cpu().numpy()
 
     @torch.inference_mode()
     def guided(

@@ -62,7 +62,7 @@ def parted(outline: Outline, place: str) -> tuple[Outline, Outline]:
 
 
 def accented(char: str, base: Piece, mark: Piece, spacing: Spacing) -> Glyph:
-    letter, *earlier = unicodedata.normalize("NFD", char)[:-1]
+    letter, *earlier = list(unicodedata.normalize("NFD", char)[:-1])
     place, advance = place_of(mark.key[0]), base.glyph.advance_units
     body, shape = base.glyph.outline.flattened(1.0), mark.glyph.outline.flattened(1.0)
     if char in _APOSTROPHE_LETTERS:

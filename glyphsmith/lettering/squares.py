@@ -32,7 +32,7 @@ def full_width(char: str, narrow: Outline, spacing: Spacing) -> Glyph:
         inset = 0.06 * side + box.width / 2
         return Glyph(_at(narrow, side - inset if char in "“‘" else inset), side)
     if char == "—":  # two in a row are one line
-        narrow = narrow.transformed([[side / box.width, 0], [0, 1]])
+        narrow = narrow.transformed(np.diag([side / box.width, 1]))
     places = (1 / 6, 1 / 2, 5 / 6) if char == "…" else (1 / 2,)
     copies = (_at(narrow, side * place, IDEOGRAPH_MIDDLE_UNITS) for place in places)
     return Glyph(Outline(sum((copy.contours for copy in copies), ())), side)

@@ -1,6 +1,7 @@
 """The last stage, which make-font and assemble share: from a typeface to the written files."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from glyphsmith.files import Content, write_files
@@ -34,7 +35,7 @@ def written(
     )
     new, old = set(builder.typeface.characters), set(source.name_of if source else ())
     result = FontResult(
-        **vars(findings) | {"notes": (*findings.notes, *_notes(builder, destination))},
+        **vars(replace(findings, notes=(*findings.notes, *_notes(builder, destination)))),
         fonts=destination.fonts,
         specimen=destination.specimen,
         proof=destination.proof,
