@@ -23,9 +23,12 @@ def remembered(key: object, compute: Callable[[], _Result]) -> _Result:
         return compute()
     entry = Path(setting, joblib.hash((_installation(), key), "sha1") + _SUFFIX)
     with suppress(Exception):  # unpickling raises every kind of error
-        known: _Result = pickle.loads(entry.read_bytes())
-        entry.touch()
-        return known
+        # A pickle can run code, so one that another user put in a shared folder is not opened.
+        with entry.open("rb") as file:
+            if os.name == "nt" or os.fstat(file.fileno()).st_uid == os.getuid():
+                known: _Result = pickle.load(file)
+                entry.touch()
+                return known
     result = compute()
     if len(data := pickle.dumps(result)) < _LARGEST_ENTRY_BYTES:
         with suppress(OSError):

@@ -61,11 +61,14 @@ def test_a_repeat_learns_nothing_again_and_gives_the_same_bytes(style, folder, m
     assert first != changed == font_bytes(style)
 
 
-def test_a_damaged_full_or_unwritable_cache_only_costs_time(folder, monkeypatch):
+def test_a_damaged_foreign_full_or_unwritable_cache_only_costs_time(folder, monkeypatch):
     assert [cache.remembered("key", lambda n=n: n) for n in (1, 2)] == [1, 1]
     (entry,) = folder.iterdir()
     entry.write_bytes(entry.read_bytes()[:3])
     assert [cache.remembered("key", lambda n=n: n) for n in (3, 4)] == [3, 3]
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "getuid", lambda: entry.stat().st_uid + 1)
+        assert cache.remembered("key", lambda: 7) == 7
     os.utime(entry, (0, 0))
     (folder / "mine.txt").write_text("not an entry")
     monkeypatch.setattr(cache, "_MOST_BYTES", entry.stat().st_size)
