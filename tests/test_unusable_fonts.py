@@ -92,7 +92,9 @@ FONTS = {
         glyphs={c: plain_shape(c).simplified(5).polygons() for c in string.ascii_letters},
     ),
     "bitmaps": bitmaps_alone,
-    "strike": lambda: with_strike(built_font("Strike", glyphs={"A": [], "T": block_letters(46)["T"]})),
+    "strike": lambda: with_strike(
+        built_font("Strike", glyphs={"A": [], "T": block_letters(46)["T"]})
+    ),
     "coloured": coloured,
     "ornaments": ornaments,
     "symbol": lambda: only_mapped_as(built_font("Symbol"), 3, 0, range(0xF041, 0xF05B)),

@@ -19,6 +19,7 @@ from glyphsmith.frame import (
     enclose,
 )
 from glyphsmith.outline.trace import trace
+from glyphsmith.plane import as_pairs
 from glyphsmith.shape import Shape
 
 PIXEL_UNITS = SIDE_UNITS / FINE_PX
@@ -57,7 +58,7 @@ class Canvas:
     def sampled(self, field: np.ndarray, places: np.ndarray) -> np.ndarray:
         """The field at some places, which are complex numbers."""
         scale, dx, dy = self.placement
-        points = (places * scale + complex(dx, dy)).view(float).reshape(-1, 2)
+        points = as_pairs(places.ravel() * scale + complex(dx, dy))
         return values_at(field, points).reshape(places.shape)
 
     def traced(self, field: np.ndarray) -> Shape:

@@ -3,12 +3,11 @@
 import io
 import re
 from collections.abc import Mapping
+from importlib import import_module
 from pathlib import Path
 
 from fontTools.fontBuilder import FontBuilder
 from fontTools.ttLib import TTFont
-from fontTools.ttLib.scaleUpem import scale_upem
-from fontTools.varLib import instancer
 
 from glyphsmith.errors import GlyphsmithError
 
@@ -33,7 +32,7 @@ def static_font(path: Path, face: str | int | None, instance: str | None) -> tup
         raise ValueError("it has no outlines")
     if "fvar" in font:
         location, style = _instance(path, font, instance, style)
-        font = instancer.instantiateVariableFont(
+        font = import_module("fontTools.varLib.instancer").instantiateVariableFont(
             font, location, inplace=True, downgradeCFF2="CFF2" in font
         )
         if "STAT" in font:
@@ -102,7 +101,7 @@ def _instance(
 
 def _refine(font: TTFont, factor: int) -> None:
     """The same shapes in finer units."""
-    scale_upem(font, font["head"].unitsPerEm * factor)
+    import_module("fontTools.ttLib.scaleUpem").scale_upem(font, font["head"].unitsPerEm * factor)
     if "cvt " in font:
         for number, value in enumerate(font["cvt "].values):
             font["cvt "][number] = value * factor

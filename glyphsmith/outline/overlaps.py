@@ -8,6 +8,7 @@ from fontTools.pens.basePen import BasePen
 
 from glyphsmith.glyph import Outline, are_lines
 from glyphsmith.outline.curves import rounded
+from glyphsmith.plane import as_complex
 
 _ATTEMPTS = 3
 """Rounding the new points can make a new crossing."""
@@ -61,7 +62,7 @@ def _united(outline: Outline) -> Outline:
         segments = np.array(drawn)
         ends = segments[:, ::3]  # handles stay within their box, as the tracer's own do
         boxed = segments.clip(ends.min(1, keepdims=True), ends.max(1, keepdims=True))
-        contours.append(rounded(boxed.view(complex)[..., 0]))
+        contours.append(rounded(as_complex(boxed)))
     united = Outline.of(contours)
     kept = np.abs(united.flattened().areas) > _SLIVER_AREA_UNITS
     return Outline(tuple(c for c, keep in zip(united.contours, kept, strict=True) if keep))

@@ -2,7 +2,7 @@
 
 import cv2
 import numpy as np
-from skimage.morphology import reconstruction
+import skimage
 
 _COARSE_PX = 256
 _LEAST_LIGHT = 0.04
@@ -44,7 +44,7 @@ def paper_around(light: np.ndarray) -> np.ndarray:
         paper = bare_paper(coarse, reach_px)
         flooded = paper.copy()
         flooded[1:-1, 1:-1] = paper.max()
-        darkness = darkness_on(coarse, reconstruction(flooded, paper, "erosion"))
+        darkness = darkness_on(coarse, skimage.morphology.reconstruction(flooded, paper, "erosion"))
         solid = (darkness > 0.6 * darkness.max()).astype(np.uint8)
         reach_px = min(reach_px, 5 + 3 * cv2.distanceTransform(solid, cv2.DIST_L2, 3).max())
     inked = cv2.dilate((darkness > _INKED_SHARE * darkness.max()).astype(np.uint8), square(5))
