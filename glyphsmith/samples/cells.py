@@ -37,7 +37,9 @@ def handwriting(
     flat = pose.flattened(light, _PX_PER_MM)
     half = cv2.resize(flat, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
     paper = bare_paper(half, _BROADEST_INK_MM * _PX_PER_MM / 2)
-    darkness = _without_guides(darkness_on(cv2.GaussianBlur(flat, (0, 0), 0.7), paper), cells)
+    noise_px = max(0.7, 0.35 * _PX_PER_MM / pose.px_per_mm)  # a small photo's would look rough
+    smooth = cv2.GaussianBlur(flat, (0, 0), noise_px)
+    darkness = _without_guides(darkness_on(smooth, paper), cells)
     for printed in (*(cell.label for cell in cells), *MARKERS, CODE):
         darkness[printed.grown(0.6).window(_PX_PER_MM)] = 0
     soft = cv2.GaussianBlur(darkness, (0, 0), 1.2)

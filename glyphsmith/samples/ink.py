@@ -131,7 +131,7 @@ class Page:
         dark = self._small < (self._low + self._high) / 2
         sides = [dark[:2], dark[-2:], dark[:, :2], dark[:, -2:]]
         reached = min(sum(side.any() for side in sides), sum(not side.all() for side in sides))
-        return self.is_cut and reached >= 3
+        return self.is_cut and bool(reached >= 3)
 
     @cached_property
     def card(self) -> np.ndarray | None:

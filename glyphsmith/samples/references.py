@@ -1,10 +1,12 @@
 """Getting style references out of images whose names say no character."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 
 import cv2
 import numpy as np
 
+from glyphsmith.charsets import is_wide
 from glyphsmith.samples.drawing import Patch
 from glyphsmith.samples.recognition import Guess, features, guesses, is_told_by_size, likeness_to
 from glyphsmith.samples.specks import pieces_of, without_specks
@@ -45,6 +47,10 @@ def recognised(patches: Sequence[Patch], taken: Collection[str]) -> dict[str, tu
     else:  # several scrawls are handwriting, but one may be a picture of anything
         possible = [entry for entry in found if entry[0].is_possible]
         found = possible if len(possible) >= _ENOUGH > len(likely) else likely
+    # A letter or two among ideographs is half of one, and would set the style of all letters.
+    kinds = Counter(is_wide(guess.char) for guess, *_ in found)
+    least = min(_ENOUGH, max(kinds.values(), default=0))
+    found = [entry for entry in found if kinds[is_wide(entry[0].char)] >= least]
     ranked = sorted(found, key=lambda entry: entry[0].likeness)
     best = {guess.char: (at, patch) for guess, at, patch in ranked if guess.char not in taken}
     return dict(sorted(best.items()))
