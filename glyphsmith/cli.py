@@ -1,9 +1,12 @@
 """The command line: options, progress and messages. Nothing else prints."""
 
+import atexit
+import gc
 import signal
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
@@ -12,16 +15,24 @@ from rich import progress as bars
 from rich.console import Console
 
 import glyphsmith
-from glyphsmith.charsets import LANGUAGES
 from glyphsmith.errors import GlyphsmithError
 from glyphsmith.progress import Progress
 
 _PATH = click.Path(path_type=Path)
 _SEED = click.IntRange(0, 2**63 - 1)
 _LOG_SECONDS = 10
-_LISTED = 20
 
+_output_option = click.option(
+    "-o",
+    "--output",
+    multiple=True,
+    type=_PATH,
+    help="A .otf, .ttf, .woff2 or .ufo to write. May be repeated.  [default: a .otf and a .ttf]",
+)
 _name_option = click.option("--name", help="The family name.  [default: the output's stem]")
+_style_name_option = click.option(
+    "--style-name", help="Its place in the family, such as Bold or Italic.  [default: Regular]"
+)
 _tracer_option = click.option(
     "--tracer",
     type=click.Choice(["glyphsmith", "potrace"]),
@@ -51,7 +62,9 @@ def _working() -> Iterator[Progress]:
             bar.update(task, description=description, completed=done, total=total)
             if not console.is_terminal and time.monotonic() - logged > _LOG_SECONDS:
                 logged = time.monotonic()
-                click.echo(f"{description} ({done / total:.0%})", err=True)
+                left = bar.tasks[0].time_remaining
+                ending = f", {timedelta(seconds=left)} left" if left else ""
+                click.echo(f"{description} ({done / total:.0%}{ending})", err=True)
 
         # A polite kill cleans up as Ctrl-C does.
         earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -59,42 +72,50 @@ def _working() -> Iterator[Progress]:
             yield report
         except GlyphsmithError as error:
             raise click.ClickException(str(error)) from error
+        except OSError as error:  # libraries keep caches and scratch files of their own
+            raise click.ClickException(f"Cannot go on: {error}.") from error
         finally:
             signal.signal(signal.SIGTERM, earlier)
 
 
-def _note(heading: str, items: Sequence[str]) -> None:
-    if items:
-        more = f" and {len(items) - _LISTED:,} more" if len(items) > _LISTED else ""
-        click.echo(f"{heading}: {' '.join(items[:_LISTED])}{more}", err=True)
+def _summarise(result: "glyphsmith.FontResult") -> None:
+    for note in result.notes:
+        click.echo(note, err=True)
+    own = (
+        f"{len(result.kept):,} of them kept"
+        if result.kept
+        else f"{len(result.drawn):,} of them from images"
+    )
+    click.echo(f"Wrote {_and(result.fonts)}: {len(result.characters):,} characters, {own}.")
+    click.echo(f"Wrote {_and([result.specimen, *result.licences])}.")
+    click.echo(f"Open {result.proof} to try the font.")
 
 
-def _summarise(result: "glyphsmith.FontResult", why_missing: str) -> None:
-    _note("Left out, because their names say no character", [path.name for path in result.ignored])
-    _note(f"Left out, because {why_missing}", [f"{c} (U+{ord(c):04X})" for c in result.missing])
-    _note("Fitted only, because the generator harmed them", result.guarded)
-    count, drawn = len(result.characters), len(result.drawn)
-    click.echo(f"Wrote {result.font}: {count:,} characters, {drawn:,} of them from images.")
-    click.echo(f"Wrote {result.specimen}.")
+def _and(paths: Sequence[Path]) -> str:
+    return " and ".join(map(str, paths))
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
 @click.version_option(package_name="glyphsmith")
 def main() -> None:
     """Make an installable multilingual OpenType font from a few sample glyphs."""
+    # Collecting garbage among torch's objects takes a second on import, and another on exit.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
 
 
 @main.command("make-font")
 @click.argument("style", type=_PATH)
 @click.option(
-    "--langs", help=f"Any of {','.join(LANGUAGES)}. The first of zh and ja sets the Han forms."
+    "--langs", help="Such as zh,ja,ru: see `glyphsmith languages`. The first sets the Han forms."
 )
-@click.option(
-    "-o", "--output", type=_PATH, help="The font to write.  [default: STYLE's name with .otf]"
-)
+@_output_option
 @_name_option
+@_style_name_option
 @click.option("--text", help="Make only these characters, for a quick look.")
 @click.option("--text-file", type=_PATH, help="The same, from a UTF-8 file.")
+@click.option("--face", help="The name or number of the face to extend, in a collection.")
+@click.option("--instance", help="The instance of a variable font, such as Bold or wght=650.")
 @click.option("--model", type=_PATH, help="A run folder or model file to use as the generator.")
 @click.option(
     "--content-font",
@@ -111,23 +132,44 @@ def main() -> None:
 )
 @click.option("--seed", type=_SEED, default=0, help="Seeds the fine-tuning and the style noise.")
 @_tracer_option
+@click.option("--device", default="auto", help="auto (CUDA for a large font), cpu or cuda.")
 def make_font(**options: Any) -> None:
-    """Make a font in the style of the glyph images in the folder STYLE.
+    """Make a font in the style of STYLE: a folder of glyph images, or a font to extend.
 
     Name the images A.png or U+0041.png. Six letters are enough, and more help. Every drawing goes
-    into the font as it is, so adding one mends a made glyph.
+    into the font as it is, so adding one mends a made glyph. A font keeps all that it has, and
+    gains only what it lacks.
     """
     with _working() as progress:
         result = glyphsmith.make_font(**options, progress=progress)
-    _summarise(result, "no content face has them")
+    _summarise(result)
+
+
+@main.command()
+@click.option("-o", "--output", type=_PATH, default="sheet.pdf", help="The PDF to write.")
+@click.option("--text", help="The characters to have a box for.  [default: all of ASCII]")
+@click.option("--text-file", type=_PATH, help="The same, from a UTF-8 file.")
+@click.option("--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4")
+def template(**options: Any) -> None:
+    """Make a sheet to print and write on. make-font reads photos and scans of it."""
+    with _working() as progress:
+        result = glyphsmith.template(**options, progress=progress)
+    pages = f"{len(result.pages)} pages" if result.pages[1:] else "1 page"
+    click.echo(f"Wrote {result.path}: {pages}. Fill it in, and give make-font a photo of each.")
+
+
+@main.command()
+def languages() -> None:
+    """List the languages that --langs takes, and how many characters each needs."""
+    for language in glyphsmith.languages():
+        click.echo(f"{language.code:<16}{len(language.characters):>6,}  {language.name}")
 
 
 @main.command()
 @click.argument("images", type=_PATH)
-@click.option(
-    "-o", "--output", type=_PATH, help="The font to write.  [default: IMAGES' name with .otf]"
-)
+@_output_option
 @_name_option
+@_style_name_option
 @_tracer_option
 def assemble(**options: Any) -> None:
     """Make a font of just the glyph images in the folder IMAGES.
@@ -136,7 +178,7 @@ def assemble(**options: Any) -> None:
     """
     with _working() as progress:
         result = glyphsmith.assemble(**options, progress=progress)
-    _summarise(result, "their images are blank")
+    _summarise(result)
 
 
 @main.command()
@@ -192,6 +234,8 @@ def build_dataset(**options: Any) -> None:
         result = glyphsmith.build_dataset(**options, progress=progress)
     for name, reason in result.skipped.items():
         click.echo(f"Skipped {name}: it {reason}.", err=True)
+    for reason, count in result.left_out.items():
+        click.echo(f"Glyphs left out as {reason}: {count:,}", err=True)
     click.echo(f"Wrote {result.path}: {result.glyphs:,} glyphs of {result.fonts:,} fonts.")
     for name, size in result.splits.items():
         click.echo(f"{size:>10,} {name}")

@@ -1,28 +1,61 @@
 """Plane geometry for compiled loops. A point is a complex number."""
 
+from typing import Any
+
 import numpy as np
 from numba import njit
 
-compiled = njit(cache=True, nogil=True, error_model="numpy")
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+compiled = njit(cache=True, **_OPTIONS)
+vectorised = njit(cache=True, fastmath=True, **_OPTIONS)
+inner = njit(**_OPTIONS | {"no_cpython_wrapper": True})
+"""For a function that only compiled ones call. It compiles sooner, and is cached within them."""
+ZERO = np.int64(0)
+"""An index that starts as a plain 0 makes numba compile all that it is passed to twice."""
 _RUN = 16
 
 
-@compiled
+def as_complex(pairs: np.ndarray) -> np.ndarray:
+    """(..., 2) coordinates as points."""
+    return np.ascontiguousarray(pairs, float).view(complex)[..., 0]
+
+
+def as_pairs(points: np.ndarray) -> np.ndarray:
+    return points[..., None].view(float)
+
+
+@inner
+def running_totals(counts: np.ndarray) -> np.ndarray:
+    """From 0 to the sum."""
+    totals = np.empty(len(counts) + 1, np.int64)
+    totals[0] = 0
+    for at in range(len(counts)):
+        totals[at + 1] = totals[at] + counts[at]
+    return totals
+
+
+@inner
+def on_cubic(a: complex, b: complex, c: complex, d: complex, t: float) -> complex:
+    s = 1 - t
+    return a * (s * s * s) + b * (3 * s * s * t) + c * (3 * s * t * t) + d * (t * t * t)
+
+
+@inner
 def dot(a: complex, b: complex) -> float:
     return a.real * b.real + a.imag * b.imag
 
 
-@compiled
+@inner
 def cross(a: complex, b: complex) -> float:
     return a.real * b.imag - a.imag * b.real
 
 
-@compiled
+@inner
 def length(a: complex) -> float:
     return np.sqrt(dot(a, a))
 
 
-@compiled
+@inner
 def unit(a: complex) -> complex:
     return a * (1 / max(length(a), 1e-9))
 
@@ -37,7 +70,7 @@ def ring_turns(ring: np.ndarray) -> np.ndarray:
     return turns
 
 
-@compiled
+@inner
 def stray(points: np.ndarray, first: int, last: int) -> tuple[float, int]:
     """How far, and where, the points stray furthest from the line between two of them."""
     chord = points[last] - points[first]

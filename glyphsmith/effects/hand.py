@@ -67,7 +67,7 @@ def _ripples(shapes: Iterable[Shape]) -> np.ndarray:
 
     Corners and serifs stray too, but they are the lesser part of a clean outline.
     """
-    rings = [evenly_spaced(polygon) for shape in shapes for polygon in shape.polygons()]
+    rings = [evenly_spaced(ring) for shape in shapes for ring in shape.rings()]
     found = []
     for sigma_units in (16, 32):
         sizes = []

@@ -4,11 +4,12 @@ import ctypes
 import io
 import threading
 from collections.abc import Iterator
+from contextlib import suppress
 
 import cv2
 import freetype
 import numpy as np
-from fontTools.ttLib import woff2
+from fontTools.ttLib import sfnt, woff2
 
 from glyphsmith.frame import FINE_PX, SIDE_UNITS, TOP_UNITS, UNITS_PER_EM, Box, enclose
 from glyphsmith.glyph import Outline
@@ -31,15 +32,18 @@ def unpacked(data: bytes) -> bytes:
 
 
 def faces_in(data: bytes) -> Iterator["Face"]:
-    """Every face of a collection, and every named instance of a variable font."""
     data = unpacked(data)
-    for index in range(Face(data).freetype.num_faces):
-        face = Face(data, index)
-        instances = face.freetype.style_flags >> 16
-        if not instances:
-            yield face
-        for instance in range(1, instances + 1):
-            yield Face(data, instance << 16 | index)
+    return (Face(data, index) for index in face_indices(data))
+
+
+def face_indices(data: bytes) -> Iterator[int]:
+    """Of every face of a collection, broken or not, and every named instance of a variable font."""
+    count = sfnt.readTTCHeader(io.BytesIO(data)).numFonts if data.startswith(b"ttcf") else 1
+    for index in range(count):
+        instances = 0
+        with suppress(freetype.FT_Exception):
+            instances = Face(data, index).freetype.style_flags >> 16
+        yield from [number << 16 | index for number in range(1, instances + 1)] or [index]
 
 
 class Face:
@@ -48,7 +52,7 @@ class Face:
     def __init__(self, data: bytes, index: int = 0) -> None:
         with _OPENING:
             self.freetype = freetype.Face(io.BytesIO(data), index)
-        self.index = index
+        self.data, self.index = data, index
         self._lock = threading.Lock()
 
     def glyph_id(self, char: str) -> int:
@@ -100,6 +104,17 @@ class Face:
 
     def shape(self, glyph_id: int) -> Shape:
         """The glyph's outline as polygons, in the units of a 1000-unit em."""
+        shape = self._as_stored(glyph_id).flattened()
+        return shape if shape.areas.sum() >= 0 else Shape.of(p[::-1] for p in shape.polygons())
+
+    def outline(self, glyph_id: int) -> Outline:
+        """The same as curves."""
+        stored = self._as_stored(glyph_id)
+        if stored.flattened(2.0).areas.sum() >= 0:
+            return stored
+        return Outline(tuple(contour[::-1, ::-1] for contour in stored.contours))
+
+    def _as_stored(self, glyph_id: int) -> Outline:
         contours: list[list[tuple[float, ...]]] = []
         x = y = 0.0
 
@@ -129,6 +144,4 @@ class Face:
                 shift=1,  # keeps the half units of TrueType's implied points
             )
         scale = UNITS_PER_EM / self.freetype.units_per_EM / 2
-        outline = Outline(tuple(np.reshape(c, (-1, 4, 2)) * scale for c in contours if c))
-        shape = outline.flattened()
-        return shape if shape.areas.sum() >= 0 else Shape.of(p[::-1] for p in shape.polygons())
+        return Outline(tuple(np.reshape(c, (-1, 4, 2)) * scale for c in contours if c))

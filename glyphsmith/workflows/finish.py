@@ -1,81 +1,79 @@
-"""The last stages, which make-font and assemble share: from outlines to the written files."""
+"""The last stage, which make-font and assemble share: from a typeface to the written files."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
-from importlib import import_module
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from glyphsmith.charsets import is_wide
-from glyphsmith.errors import GlyphsmithError
-from glyphsmith.files import StrPath, check_writable, write_files
-from glyphsmith.frame import UNITS_PER_EM
-from glyphsmith.glyph import Glyph, Outline
-from glyphsmith.opentype.builder import FontInfo, build_font
-from glyphsmith.opentype.names import Names
-from glyphsmith.opentype.spacing import Spacing
+from glyphsmith.files import Content, write_files
+from glyphsmith.opentype.builder import Builder
+from glyphsmith.opentype.formats import Formats
+from glyphsmith.opentype.licence import licence_file
+from glyphsmith.proof.page import Page, Shown
 from glyphsmith.proof.sheet import png
-from glyphsmith.proof.specimen import specimen
-from glyphsmith.shape import Shape
-
-Tracer = Callable[[Shape, float], Outline]
-"""Takes a shape in font units, and how large a detail may have been blurred out of it."""
-_TRACERS = {"glyphsmith": "trace", "potrace": "potrace"}
+from glyphsmith.proof.specimen import passages, specimen
+from glyphsmith.workflows.destination import Destination
+from glyphsmith.workflows.result import Findings, FontResult
 
 
-@dataclass(frozen=True)
-class FontResult:
-    font: Path
-    specimen: Path
-    characters: str
-    """All that the font maps."""
-    drawn: str
-    """Those that are the user's own drawings."""
-    ignored: tuple[Path, ...] = ()
-    """Images whose names say no character."""
-    missing: str = ""
-    """Characters left out: no content face has them, or their image is blank."""
-    guarded: str = ""
-    """Characters that the generator harmed, and that are the fitted content glyph instead."""
-    content_faces: tuple[str, ...] = ()
-    effects: tuple[str, ...] = ()
-    """Those that were found in the samples, such as "pixels" or "outline"."""
+def written(
+    builder: Builder,
+    destination: Destination,
+    text: str | None,
+    samples: Sequence[Shown],
+    findings: Findings,
+    settings: Mapping[str, str],
+) -> FontResult:
+    """Write the fonts, their licence, the specimen and the proof."""
+    formats, source, spacing = Formats(builder), builder.source, builder.typeface.spacing
+    contents = formats.contents([path.suffix.lower() for path in destination.fonts])
+    files: dict[Path, Content] = dict(zip(destination.fonts, contents, strict=True))
+    by_folder = {font.absolute().parent: font for font in reversed(destination.fonts)}
+    notices = [*([source.copyright] if source and source.is_open else []), *builder.notices]
+    licences = dict(
+        licence_file(font, list(filter(None, notices)))
+        for font in (by_folder.values() if builder.notices else ())
+    )
+    new, old = set(builder.typeface.characters), set(source.name_of if source else ())
+    result = FontResult(
+        **vars(replace(findings, notes=(*findings.notes, *_notes(builder, destination)))),
+        fonts=destination.fonts,
+        specimen=destination.specimen,
+        proof=destination.proof,
+        licences=tuple(licences),
+        family=builder.names.family,
+        characters="".join(sorted(new | old)),
+        kept="".join(sorted(old - new)),
+    )
+    font, shown = formats.smallest(), passages(builder.languages, text, new | old)
+    page = Page(
+        f"{result.family} {builder.names.style}",
+        font,
+        result.characters,
+        result.drawn + result.kept,
+        result.guarded,
+        samples,
+        (spacing.x_height_units, spacing.cap_height_units),
+        shown,
+        settings,
+        result.notes,
+    )
+    own = "".join(found.char for found in samples if found.kept)
+    picture = specimen(font, shown, own * (own != text))
+    write_files({result.specimen: png(picture), result.proof: page.html(), **licences, **files})
+    return result
 
 
-@dataclass(frozen=True)
-class Destination:
-    font: Path
-    specimen: Path
-    names: Names
-
-    @staticmethod
-    def checked(source: Path, output: StrPath | None, name: str | None) -> "Destination":
-        font = Path(f"{source.resolve().name}.otf" if output is None else output)
-        if font.suffix.lower() != ".otf":
-            raise GlyphsmithError(
-                f"Cannot write {font}: the font is CFF OpenType. Give -o a name that ends in .otf."
-            )
-        picture = font.with_name(f"{font.stem}-specimen.png")
-        check_writable(font, picture)
-        return Destination(font, picture, Names.checked(font.stem if name is None else name))
-
-    def write(
-        self, glyphs: Mapping[str, Glyph], info: FontInfo, text: str | None, drawn: Iterable[str]
-    ) -> None:
-        font = build_font(glyphs, info)
-        picture = specimen(font, info.languages, text, drawn)
-        write_files({self.specimen: png(picture), self.font: font})
-
-
-def tracer_named(name: str) -> Tracer:
-    if name not in _TRACERS:
-        raise GlyphsmithError(f"Unknown tracer {name!r}. Choose from {', '.join(_TRACERS)}.")
-    tracer: Tracer = import_module(f"glyphsmith.outline.{_TRACERS[name]}").trace
-    return tracer
-
-
-def blank_glyphs(chars: Iterable[str], spacing: Spacing) -> dict[str, Glyph]:
-    """The given spaces, and the two that every font needs."""
-    return {
-        char: Glyph(Outline(), UNITS_PER_EM if is_wide(char) else spacing.space_units)
-        for char in (" ", "\u00a0", *chars)
-    }
+def _notes(builder: Builder, destination: Destination) -> Iterator[str]:
+    if taken := destination.avoided_name:
+        yield (
+            f"The name {taken!r} is reserved, so the family is {builder.names.family!r}. "
+            "Choose your own with --name."
+        )
+    if builder.source and not builder.source.is_open:
+        yield (
+            "The font that you extended states no licence that allows Open Font License glyphs in "
+            "it. Share the result only if its owner lets you publish it under the OFL."
+        )
+    regions = [language.code for language in builder.languages if language.is_cjk]
+    if regions[1:]:
+        yield f"Han has its {regions[0]} forms, unless text is marked as another language."
