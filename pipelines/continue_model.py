@@ -1,6 +1,6 @@
 """Continue the shipped generator on another machine, such as one with a GPU.
 
-The first call builds work/small-data, under 30 MiB, and needs pipelines.corpus. Copy that folder
+The first call builds work/small-data, about 31 MiB, and needs pipelines.corpus. Copy that folder
 with the checkout. Each further call trains work/continued for 8 more minutes.
 """
 
@@ -13,7 +13,7 @@ from glyphsmith.raster.sources import described_faces, find_fonts
 from pipelines import DOWNLOADS, WORK
 
 DATA, RUN = WORK / "small-data", WORK / "continued"
-_FONTS_PER_FAMILY, _GLYPHS_PER_SCRIPT, _MINUTES = 4, 350, 8
+_FONTS_PER_FAMILY, _GLYPHS_PER_SCRIPT, _MINUTES = 4, 300, 8
 
 
 def build_data() -> None:
