@@ -22,13 +22,12 @@ def remembered(key: object, compute: Callable[[], _Result]) -> _Result:
     if not (setting := os.environ.get("GLYPHSMITH_CACHE", str(user_cache_path("glyphsmith")))):
         return compute()
     entry = Path(setting, joblib.hash((_installation(), key), "sha1") + _SUFFIX)
-    with suppress(Exception):  # unpickling raises every kind of error
+    with suppress(Exception), entry.open("rb") as file:  # unpickling raises every kind of error
         # A pickle can run code, so one that another user put in a shared folder is not opened.
-        with entry.open("rb") as file:
-            if os.name == "nt" or os.fstat(file.fileno()).st_uid == os.getuid():
-                known: _Result = pickle.load(file)
-                entry.touch()
-                return known
+        if os.name == "nt" or os.fstat(file.fileno()).st_uid == os.getuid():
+            known: _Result = pickle.load(file)
+            entry.touch()
+            return known
     result = compute()
     if len(data := pickle.dumps(result)) < _LARGEST_ENTRY_BYTES:
         with suppress(OSError):

@@ -1,5 +1,6 @@
 """Worker processes for geometry, which holds Python's lock too long to share threads."""
 
+import operator
 import os
 import signal
 import threading
@@ -21,34 +22,42 @@ _LEAST_GLYPHS = 500
 _MOST_WORKERS = 8
 """The process that runs the networks cannot feed more."""
 _ONE_THREAD = dict.fromkeys(
-    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1"
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1"
 )
 
 
-def here(function: Callable[..., Any], *arguments: Any) -> Any:
-    return function(*arguments)
-
-
-@contextmanager
-def workers_for(glyphs: int, module: str) -> Iterator[Run]:
-    """They start at once and import `module`, while the caller prepares their work.
+def worker_pool(count: int, module: str) -> loky.ProcessPoolExecutor:
+    """Its workers import `module` as they start, and never outlive this process.
 
     loky starts fresh interpreters on every system, and unlike multiprocessing it does not run the
     caller's script again in them.
     """
-    if glyphs < _LEAST_GLYPHS or (count := min(loky.cpu_count(), _MOST_WORKERS)) == 1:
-        yield here
-        return
-    pool = loky.ProcessPoolExecutor(
+    return loky.ProcessPoolExecutor(
         count, initializer=_start, initargs=(os.getpid(), module), env=_ONE_THREAD
     )
+
+
+@contextmanager
+def losing_a_worker(remedy: str) -> Iterator[None]:
     try:
-        pool.submit(int)
-        yield lambda function, *arguments: pool.submit(function, *arguments).result()
+        yield
     except loky.BrokenProcessPool as error:
         raise GlyphsmithError(
-            "A worker process was killed, perhaps for lack of memory. Close other programs."
+            f"A worker process was killed, perhaps for lack of memory. {remedy}"
         ) from error
+
+
+@contextmanager
+def workers_for(glyphs: int, module: str) -> Iterator[Run]:
+    """They start at once, while the caller prepares their work."""
+    if glyphs < _LEAST_GLYPHS or (count := min(loky.cpu_count(), _MOST_WORKERS)) == 1:
+        yield operator.call
+        return
+    pool = worker_pool(count, module)
+    try:
+        with losing_a_worker("Close other programs."):
+            pool.submit(int)
+            yield lambda function, *arguments: pool.submit(function, *arguments).result()
     finally:
         pool.shutdown(kill_workers=True)
 

@@ -1,6 +1,6 @@
 """Continue the shipped generator on another machine, such as one with a GPU.
 
-The first call builds work/small-data, about 31 MiB, and needs pipelines.corpus. Copy that folder
+The first call builds work/small-data, 33 MiB, and needs pipelines.corpus. Copy that folder
 with the checkout. Each further call trains work/continued for 8 more minutes.
 """
 
