@@ -12,6 +12,7 @@ from PIL import Image, ImageDraw, ImageFont
 import glyphsmith
 from glyphsmith.progress import silent
 from glyphsmith.raster.face import Face
+from glyphsmith.raster.images import glyph_image
 from glyphsmith.samples.folder import glyph_images
 from glyphsmith.samples.reading import read_samples
 from pipelines import ROOT, packaged_font
@@ -26,7 +27,7 @@ _PHOTOS = 24
 def _made(style: Path) -> list[np.ndarray]:
     font = glyphsmith.make_font(style, output=style.with_name("font.otf"), text=_MADE).font
     face = Face(font.read_bytes())
-    return [face.framed(face.glyph_id(char)) > 127 for char in _MADE]
+    return [np.asarray(glyph_image(face, char, 400, 600, 450, 100)) < 128 for char in _MADE]
 
 
 def _image_trials(scratch: Path) -> None:
@@ -37,8 +38,8 @@ def _image_trials(scratch: Path) -> None:
             shutil.copy(example / f"U+{ord(char):04X}.png", clean)
         wanted = _made(clean)
         for kind, saving in KINDS.items():
-            made = _made(save_again(shutil.copytree(clean, clean / "saved"), *saving))
-            shutil.rmtree(clean / "saved")
+            made = _made(save_again(shutil.copytree(clean, scratch / "saved"), *saving))
+            shutil.rmtree(scratch / "saved")
             least = min((a & b).sum() / (a | b).sum() for a, b in zip(made, wanted, strict=True))
             print(f"{example.name:8}{kind:26}{least:.2f}", flush=True)
 

@@ -1,5 +1,6 @@
 """Glyph images as people save them."""
 
+import cv2
 import numpy as np
 import pytest
 from PIL import Image, ImageOps
@@ -80,6 +81,17 @@ def test_small_parts_of_a_glyph_outlive_the_specks():
     specked = ink.copy()
     specked[10:14, 20:24] = specked[120:123, 130:133] = 1
     assert np.array_equal(without_specks(specked), ink)
+
+
+def test_a_speck_that_touches_a_stroke_goes_with_the_others_and_corners_stay():
+    ink = np.zeros((200, 200), np.float32)
+    ink[30:170, 80:110] = 1
+    specked = ink.copy()
+    for centre in ((20, 20), (170, 40), (30, 180), (112, 90)):
+        cv2.circle(specked, centre, 3, 1.0, -1)
+    cleaned = without_specks(specked)
+    assert (cleaned >= ink).all()
+    assert not cleaned[:, 112:].any()
 
 
 def test_a_heic_is_turned_once(tmp_path):

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from glyphsmith.frame import UNITS_PER_EM
+from glyphsmith.samples.light import square
 from glyphsmith.shape import Shape
 
 DUST_SHARE = 0.003
@@ -45,7 +46,8 @@ def without_specks(ink: np.ndarray, plain: Shape | None = None) -> np.ndarray:
     if bars and len(rest) >= pieces and _are_clear_of_bars(stats[rest[:pieces]], ink.shape, least):
         ranked = rest
     largest = areas[ranked[0]]
-    ranked = [label for label in ranked if areas[label] >= DUST_SHARE * largest]
+    strays = [areas[label] for label in ranked if areas[label] < DUST_SHARE * largest]
+    ranked = ranked[: len(ranked) - len(strays)]
     kept = np.zeros(count, bool)
     kept[ranked[:pieces]] = True
     kept[[label for label in ranked if areas[label] >= _SMALL_SHARE * largest]] = True
@@ -53,7 +55,6 @@ def without_specks(ink: np.ndarray, plain: Shape | None = None) -> np.ndarray:
         body = kept[labels]
         stroke, size = stroke_px(body), max(cv2.boundingRect(body.astype(np.uint8))[2:])
         distances = cv2.distanceTransform((~body).astype(np.uint8), cv2.DIST_L2, 3)
-        strays = []
         for label in doubtful:
             left, top, width, height, area = stats[label]
             window = np.s_[top : top + height, left : left + width]
@@ -61,14 +62,30 @@ def without_specks(ink: np.ndarray, plain: Shape | None = None) -> np.ndarray:
             kept[label] = gap < stroke or (gap < 0.35 * size and area > 0.6 * stroke**2)
             if gap > 0.35 * size or (not kept[label] and area < 0.6 * stroke**2):
                 strays.append(area)
-        # Where specks lie about, those that happen to be near the glyph are specks too.
-        if len(strays) >= _MANY_SPECKS:
-            kept[doubtful] &= areas[doubtful] > 1.5 * max(strays)
     if kept[1:].all():
         return ink
+    body = kept[labels]
+    # Where specks lie about, those that are near the glyph or touch it are specks too.
+    if len(strays) >= _MANY_SPECKS:
+        kept[doubtful] &= areas[doubtful] > 2.5 * max(strays)
+        body = _without_bumps(kept[labels], np.sqrt(max(strays) / np.pi))
     # The soft edges of what stays are kept, and those of what goes go with it.
-    near = cv2.dilate(kept[labels].astype(np.uint8), np.ones((7, 7), np.uint8))
-    return ink * ((near > 0) & (kept[labels] | (labels == 0)))
+    near = cv2.dilate(body.astype(np.uint8), np.ones((7, 7), np.uint8))
+    return ink * ((near > 0) & (body | (labels == 0)))
+
+
+def _without_bumps(body: np.ndarray, radius_px: float) -> np.ndarray:
+    """A disc a little larger than a speck misses it. Of a corner it misses only a sliver."""
+    side = 2 * round(radius_px) + 3
+    if side > 0.7 * stroke_px(body):
+        return body
+    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (side, side))
+    missed = cv2.morphologyEx(body.astype(np.uint8), cv2.MORPH_TOPHAT, disc)
+    labels, stats = pieces_of(missed)
+    thick = np.bincount(labels[cv2.erode(missed, square(2)) > 0], minlength=len(stats)) > 0
+    sides, areas = stats[:, 2:4], stats[:, cv2.CC_STAT_AREA]
+    plump = thick | (areas > np.maximum(0.55 * sides.prod(axis=1), 3))
+    return body & ~(plump & (sides.max(axis=1) <= side))[labels]
 
 
 def _is_bar(labels: np.ndarray, label: int, stats: np.ndarray) -> bool:
