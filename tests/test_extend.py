@@ -1,5 +1,6 @@
 """A font gains what it lacks, and keeps all that it had."""
 
+import cffsubr
 import numpy as np
 import pytest
 import ufo2ft
@@ -137,6 +138,17 @@ def test_an_old_font_that_kerns_only_another_script_in_gpos(tmp_path):
     assert made.font["OS/2"].version == 4
     assert str(made.font["name"].getName(8, 3, 1)) == "A Foundry"
     assert {record.platformID for record in made.font["name"].names} == {3}
+
+
+@pytest.mark.parametrize("odd", [False, True])
+def test_an_otf_is_subroutinised_unless_that_would_redraw_the_designers_glyphs(tmp_path, odd):
+    font = latin_font("CFF")
+    if odd:
+        string = font["CFF "].cff[0].CharStrings["u002E"]
+        string.setProgram([10.123, 0, "rmoveto", 0, 0, 99.004, 0, 0, 90, "rlineto", "endchar"])
+    source, made = extended(tmp_path, font, ("otf",), text="ПШЩЦИЙ")
+    assert checks.changes(source.data, made.data) == []
+    assert cffsubr.has_subroutines(made.font) != odd
 
 
 def test_a_coarse_em_is_refined(tmp_path):

@@ -2,12 +2,16 @@
 
 import io
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
+from operator import eq
 from pathlib import Path
+from typing import Any
 
 import cffsubr
+import uharfbuzz
+from fontTools.pens.recordingPen import RecordingPen
 from fontTools.ttLib import TTFont, woff2
 
 from glyphsmith.files import Content, writing
@@ -21,10 +25,25 @@ def _saved(font: TTFont) -> bytes:
     return data.getvalue()
 
 
-def _subroutinised(data: bytes) -> bytes:
+def _subroutinised(data: bytes, kept: int) -> bytes:
+    """Unless that would change any of the first `kept` glyphs, which a designer drew as cubics.
+
+    The subroutiniser tidies odd outlines, and refuses some tables that renderers accept.
+    """
     font = TTFont(io.BytesIO(data), recalcBBoxes=False, recalcTimestamp=False)
-    with writing(Path(tempfile.gettempdir())):
-        return _saved(cffsubr.subroutinize(font))
+    try:
+        with writing(Path(tempfile.gettempdir())):
+            smaller = _saved(cffsubr.subroutinize(font))
+    except cffsubr.Error:
+        return data
+    return smaller if all(map(eq, _drawings(data, kept), _drawings(smaller, kept))) else data
+
+
+def _drawings(data: bytes, count: int) -> Iterator[list[Any]]:
+    font = uharfbuzz.Font(uharfbuzz.Face(data))
+    for number in range(count):
+        font.draw_glyph_with_pen(number, pen := RecordingPen())
+        yield pen.value
 
 
 class Formats:
@@ -45,9 +64,12 @@ class Formats:
         return self._subroutinised or min(self._compiled.values(), key=len)
 
     def contents(self, suffixes: Sequence[str]) -> list[Content]:
+        source = self._builder.source
+        kept = len(source.glyph_order) if source and not source.quadratic else 0
         with ThreadPoolExecutor(1) as aside:
             # Another program does this, while the other kinds are compiled.
-            waiting = ".otf" in suffixes and aside.submit(_subroutinised, self.compiled(False))
+            cubic = ".otf" in suffixes and self.compiled(False)
+            waiting = cubic and aside.submit(_subroutinised, cubic, kept)
             made = {suffix: self._content(suffix) for suffix in set(suffixes) - {".otf"}}
             if waiting:
                 made[".otf"] = self._subroutinised = waiting.result()

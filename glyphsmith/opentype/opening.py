@@ -1,6 +1,7 @@
 """Any font file to the one static font in it that the user means."""
 
 import io
+import logging
 import re
 from collections.abc import Mapping
 from importlib import import_module
@@ -10,6 +11,9 @@ from fontTools.fontBuilder import FontBuilder
 from fontTools.ttLib import TTFont
 
 from glyphsmith.errors import GlyphsmithError
+
+# With no handler, Python would print each of fontTools' remarks on a font's oddities.
+logging.getLogger("fontTools").addHandler(logging.NullHandler())
 
 _COARSEST_EM = 250
 """With fewer units to the em, new outlines would be rounded out of shape."""
