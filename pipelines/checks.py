@@ -20,6 +20,8 @@ from fontTools.pens.recordingPen import DecomposingRecordingPen
 from fontTools.ttLib import TTFont, woff2
 from playwright.sync_api import Page, sync_playwright
 
+from glyphsmith.raster.face import Face
+
 _LINE_METRICS = {
     "hhea": ("ascent", "descent", "lineGap"),
     "OS/2": ("sTypoAscender", "sTypoDescender", "sTypoLineGap", "fsType"),
@@ -143,7 +145,8 @@ def changes(old: bytes, new: bytes) -> list[str]:
         for field in fields
         if getattr(before[tag], field) != getattr(after[tag], field)
     ]
-    held = {chr(code) for code in before.getBestCmap()}
+    # A blank letter counts as missing, and is meant to change.
+    held = set(filter(Face(old).has_ink, map(chr, range(0x330))))
     letters = [char for char in string.printable[:94] if char in held]
     text = " ".join(a + b for a in letters for b in letters)
     text += " " + " ".join(word for word in _WORDS.split() if set(word) <= held)

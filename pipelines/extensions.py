@@ -17,7 +17,7 @@ from glyphsmith.language import parse_languages
 from glyphsmith.opentype.opening import static_font
 from glyphsmith.proof.specimen import Paragraph, typeset
 from glyphsmith.raster.face import Face
-from pipelines import WORK, checks, packaged_font
+from pipelines import ROOT, WORK, checks, packaged_font
 from pipelines.corpus import unpack
 
 # Package: a file in it. None of these families was trained on or is a content face.
@@ -61,6 +61,7 @@ FONTS = {
 }
 LANGUAGES = "ru,el,pl,vi,ja"
 SHOWN = "Hamburg Съешь же ещё булок Ελλάδα Łódź Việt あア永国。"
+PICTURED = ("cabin", "cardo", "crosextra-caladea", "hermit", "karla", "quattrocento", "rufscript")
 FOLDER = WORK / "extensions"
 
 
@@ -84,7 +85,6 @@ def problems(source: Path, fonts: tuple[Path, ...]) -> list[str]:
 def main() -> None:
     alphabets = (language for language in parse_languages(LANGUAGES) if not language.is_cjk)
     text = " ".join([*{c for language in alphabets for c in language.characters}, KANA, SHOWN])
-    rows = []
     for package, file in FONTS.items():
         if sys.argv[1:] and not any(name in package for name in sys.argv[1:]):
             continue
@@ -99,8 +99,15 @@ def main() -> None:
             sep="\n  ",
             flush=True,
         )
-        rows.append(typeset(Face(result.font.read_bytes()), [Paragraph(SHOWN, 48)], 1700))
-    Image.fromarray(np.vstack([np.asarray(row)[15:-15] for row in rows])).save(FOLDER / "all.png")
+    made = sorted(FOLDER.glob("*.ttf"))
+    _picture(made).save(FOLDER / "all.png")
+    if pictured := [path for path in made if path.stem in PICTURED]:
+        _picture(pictured).quantize(8).save(ROOT / "docs" / "extended.png", optimize=True)
+
+
+def _picture(fonts: list[Path]) -> Image.Image:
+    rows = (typeset(Face(path.read_bytes()), [Paragraph(SHOWN, 48)], 1700) for path in fonts)
+    return Image.fromarray(np.vstack([np.asarray(row)[15:-15] for row in rows]))
 
 
 if __name__ == "__main__":

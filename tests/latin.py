@@ -123,6 +123,7 @@ def latin_font(
             f"""languagesystem DFLT dflt; languagesystem latn dflt;
             markClass {names[CHARS[-1]]} <anchor -{em // 5} {em // 2}> @top;
             feature liga {{ sub {names["f"]} {names["i"]} by {names["fi"]}; }} liga;
+            feature aalt {{ sub {names["a"]} by {names["b"]}; }} aalt;
             feature kern {{ {kerning} }} kern;
             feature mark {{ pos base {names["x"]} <anchor 123 {em // 2}> mark @top; }} mark;""",
         )

@@ -151,6 +151,20 @@ def test_an_otf_is_subroutinised_unless_that_would_redraw_the_designers_glyphs(t
     assert cffsubr.has_subroutines(made.font) != odd
 
 
+def test_a_ufo_keeps_kerning_whose_classes_overlap(tmp_path):
+    font = latin_font(layout=False)
+    del font["kern"]
+    addOpenTypeFeaturesFromString(
+        font,
+        "feature kern { pos [u0041 u004C] [u0054 u0056] -50; subtable;"
+        "pos [u0046 u0050] [u0041 u004A] -30; } kern;"
+        "feature kern { lookup more { pos [u0041 u0052] [u0057 u0059] -20; } more; } kern;",
+    )
+    extended(tmp_path, font, ("ufo",), "Ж")
+    kerning = ufoLib2.Font.open(tmp_path / "made.ufo").kerning
+    assert [kerning["u0041", second] for second in ("u0056", "u0059")] == [-50, -20]
+
+
 def test_a_coarse_em_is_refined(tmp_path):
     source, font = extended(tmp_path, latin_font(em=100), text="Ж")
     assert font.font["head"].unitsPerEm == 1000

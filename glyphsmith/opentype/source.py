@@ -127,6 +127,8 @@ class SourceFont(Mapping[str, Glyph]):
         buffer.add_str(first + second)
         buffer.guess_segment_properties()
         uharfbuzz.shape(self._shaper, buffer, _NO_LIGATURES)
+        if len(buffer) != 2:  # the font joins or splits them
+            return 0.0
         plain = sum(self._shaper.get_glyph_h_advance(g.codepoint) for g in buffer.glyph_infos)
         kerned = sum(position.x_advance for position in buffer.glyph_positions)
         return float((kerned - plain) * UNITS_PER_EM / self.units_per_em)

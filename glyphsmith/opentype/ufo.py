@@ -4,14 +4,22 @@ import io
 import re
 
 import ufoLib2
+from extractor.exceptions import ExtractorError
 from extractor.formats import opentype as extractor
 from fontTools.ttLib import TTFont
 
+from glyphsmith.charsets import is_mark, is_wide
+from glyphsmith.frame import UNITS_PER_EM
 from glyphsmith.lettering.kerning import Group
 from glyphsmith.opentype.builder import Builder
+from glyphsmith.opentype.source import SourceFont
 
-_EMPTY_CLASSES = re.compile(r"table GDEF \{.*?\} GDEF;\s*", re.DOTALL)
-"""The extractor always writes these, and they would tell a compiler that no glyph is a mark."""
+_SYSTEM = re.compile(r"languagesystem .*;\n")
+_UNWANTED = re.compile(r"(?:table|feature) (GDEF|aalt) \{.*?\} \1;\s*", re.DOTALL)
+"""The extractor's GDEF says that no glyph is a mark, and its aalt does not compile.
+
+Editors make both themselves.
+"""
 
 
 def editable(builder: Builder, compiled: bytes) -> ufoLib2.Font:
@@ -28,10 +36,10 @@ def editable(builder: Builder, compiled: bytes) -> ufoLib2.Font:
     extractor.extractGlyphOrder(font, ufo)
     ufo.info.familyName, ufo.info.styleName = builder.names.family, builder.names.style
     if builder.source:
-        _take_positions(builder.source.opened(), ufo)
+        _take_positions(builder.source, ufo)
     for tag in {"GPOS", "GDEF"} & set(font.keys()):  # compilers make these from the data
         del font[tag]
-    ufo.features.text = _EMPTY_CLASSES.sub("", extractor.extractOpenTypeFeatures(font))
+    ufo.features.text = _compilable(extractor.extractOpenTypeFeatures(font))
     for name, glyph in builder.glyphs.items():
         if glyph.parts:
             pen = (target := ufo[renamed[name]]).getPen()
@@ -44,14 +52,30 @@ def editable(builder: Builder, compiled: bytes) -> ufoLib2.Font:
     return ufo
 
 
-def _take_positions(font: TTFont, ufo: ufoLib2.Font) -> None:
-    kerning, groups = extractor.extractOpenTypeKerning(font, ufo)
+def _compilable(features: str) -> str:
+    systems = sorted(_SYSTEM.findall(features), key=lambda s: ("DFLT" not in s, "dflt" not in s, s))
+    return "".join(systems) + _UNWANTED.sub("", _SYSTEM.sub("", features))
+
+
+def _take_positions(source: SourceFont, ufo: ufoLib2.Font) -> None:
+    font = source.opened()
+    try:
+        kerning, groups = extractor.extractOpenTypeKerning(font, ufo)
+    except ExtractorError:  # a glyph is in two classes, which a UFO's groups cannot say
+        kerning, groups = _kerned_pairs(source), {}
     ufo.groups.update(groups)
     ufo.kerning.update(kerning)
     extractor.extractAnchors(font, ufo)
     # Where two anchors could join a mark to a letter, compilers take the later name.
     for anchor in (anchor for glyph in ufo for anchor in glyph.anchors):
         anchor.name = (anchor.name or "").replace("Anchor", "unnamed")
+
+
+def _kerned_pairs(source: SourceFont) -> dict[tuple[str, str], int]:
+    chars = list(source.only(c for c in source.name_of if not (is_wide(c) or is_mark(c))))
+    scale = source.units_per_em / UNITS_PER_EM
+    amounts = ((a, b, round(source.kerning(a, b) * scale)) for a in chars for b in chars)
+    return {(source.name_of[a], source.name_of[b]): amount for a, b, amount in amounts if amount}
 
 
 def _add_anchors(builder: Builder, name_of: dict[str, str], ufo: ufoLib2.Font) -> None:
