@@ -107,7 +107,9 @@ def test_each_split_gets_the_papers_measures(cli, refused, data, corpus, tmp_pat
         for method in ("content font", "with the network", "designer")
     )
     assert real["style_accuracy"] > content["style_accuracy"]
-    assert real["content_accuracy"] > 0.15  # chance is 0.05
+    # Chance is 0.07. Twins have one drawing here, so the most is 0.27.
+    read = [row["content_accuracy"] for row in report["splits"] if row["method"] == "designer"]
+    assert np.mean(read) > 0.15
     assert 0 < made["l1"] < 0.1
     assert made["style_fid"] > 0
     for name in ("losses", "attention", "splits"):

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 import uharfbuzz
 from fontTools.pens.areaPen import AreaPen
+from fontTools.pens.boundsPen import BoundsPen
 from PIL import Image, ImageDraw
 
 import glyphsmith
@@ -91,10 +92,13 @@ def test_the_font_is_sanitary_and_says_what_it_is(whole):
 
 
 def test_stored_bounds_are_the_true_ones(whole):
-    bounds = {char: box for char in whole.cmap if (box := whole.bounds(char))}
+    drawn, bounds = whole.font.getGlyphSet(), {}
+    for name in drawn:
+        drawn[name].draw(pen := BoundsPen(drawn))
+        bounds |= {name: pen.bounds} if pen.bounds else {}
     head, boxes = whole.font["head"], np.array(list(bounds.values()))
     assert [head.xMin, head.yMin, head.xMax, head.yMax] == [*boxes.min(0)[:2], *boxes.max(0)[2:]]
-    assert all(whole.font["hmtx"][whole.cmap[char]][1] == box[0] for char, box in bounds.items())
+    assert all(whole.font["hmtx"][name][1] == box[0] for name, box in bounds.items())
 
 
 def test_text_shapes_with_square_ideographs_and_proportional_letters(whole):
