@@ -2,7 +2,9 @@
 
 import atexit
 import gc
+import io
 import signal
+import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -102,6 +104,8 @@ def main() -> None:
     # Collecting garbage among torch's objects takes a second on import, and another on exit.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows cannot take every character
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 @main.command("make-font")

@@ -156,3 +156,9 @@ def test_potrace_without_its_extra(refused, style, monkeypatch):
 def test_help_imports_nothing_heavy():
     code = "import sys, glyphsmith.cli; print({'torch', 'numpy', 'potrace'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_a_name_that_the_terminal_cannot_show_is_no_error(tmp_path):
+    command = [sys.executable, "-m", "glyphsmith", "template", "--text", "A", "-o", "永.pdf"]
+    windows = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    assert rb"Wrote \u6c38.pdf" in subprocess.check_output(command, cwd=tmp_path, env=windows)
