@@ -39,6 +39,14 @@ def resized(image: np.ndarray, size_px: int = COARSE_PX) -> np.ndarray:
     return cv2.resize(image, (size_px, size_px), interpolation=method)
 
 
+def within(image: np.ndarray, longest_px: int) -> np.ndarray:
+    """Reduced to fit, if it is larger."""
+    if (scale := longest_px / max(image.shape)) >= 1:
+        return image
+    size = [max(1, round(side * scale)) for side in image.shape[::-1]]
+    return cv2.resize(image, size, interpolation=cv2.INTER_AREA)
+
+
 def coverage(field: np.ndarray, size_px: int | None = None) -> np.ndarray:
     """How much of each pixel is ink, from 0 to 1. For a crop, `size_px` is that of the whole."""
     return np.clip(field * ((size_px or field.shape[-1]) / SIDE_UNITS) + 0.5, 0, 1)

@@ -10,7 +10,7 @@ compiled = njit(cache=True, **_OPTIONS)
 vectorised = njit(cache=True, fastmath=True, **_OPTIONS)
 inner = njit(**_OPTIONS | {"no_cpython_wrapper": True})
 """For a function that only compiled ones call. It compiles sooner, and is cached within them."""
-ZERO = np.int64(0)
+ZERO: Any = np.int64(0)
 """An index that starts as a plain 0 makes numba compile all that it is passed to twice."""
 _RUN = 16
 

@@ -11,6 +11,8 @@ import sys
 import time
 from contextlib import closing
 from dataclasses import asdict, replace
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -61,9 +63,16 @@ def train(part: str) -> None:
         )
 
 
-def speed(arch: str, name: str, steps: int) -> str:
-    """The mean of `steps` steps after as many that warm up, and the loader's share of them."""
-    dataset, team = Dataset(DATA), Team(choose_device("auto"))
+class Pace(NamedTuple):
+    weights: int
+    step_s: float
+    glyphs_per_s: float
+    loader_share: float
+
+
+def pace(data: Path, arch: str, name: str, steps: int) -> Pace:
+    """The mean of `steps` steps after as many that warm up."""
+    dataset, team = Dataset(data), Team(choose_device("auto"))
     recipe = Recipe(arch, name, contextual_weights=CONTEXTUAL_WEIGHTS.get(arch))
     trainer = Trainer(recipe.for_new_run(dataset, team), dataset, 0, team)
     batch, loading, stepping = trainer.task.batch, list[float](), list[float]()
@@ -80,13 +89,10 @@ def speed(arch: str, name: str, steps: int) -> str:
             began = time.perf_counter()
             trainer.train()
             stepping.append(time.perf_counter() - began)
-    step_s, load_s = (np.mean(seconds[steps:]) for seconds in (stepping, loading))
+    step_s, load_s = (float(np.mean(seconds[steps:])) for seconds in (stepping, loading))
     weights = sum(parameter.numel() for parameter in trainer.network.parameters())
     glyphs = trainer.preset.styles * trainer.preset.glyphs
-    return (
-        f"| {arch} | {name} | {weights / 1e6:.1f} M | {1000 * step_s:.0f} ms "
-        f"| {glyphs / step_s:,.0f} | {load_s / step_s:.0%} |"
-    )
+    return Pace(weights, step_s, glyphs / step_s, load_s / step_s)
 
 
 def score(arch: str) -> list[report.SplitScore]:
@@ -134,7 +140,7 @@ def picture() -> bytes:
 def main() -> None:
     if sys.argv[1:] == ["speed"]:
         for timed in TIMED:
-            print(speed(*timed), flush=True)
+            print(*timed[:2], pace(DATA, *timed), flush=True)
         return
     for part in sys.argv[1:] or (*PRESETS, *COLUMNS):
         train(part)

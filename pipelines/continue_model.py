@@ -6,10 +6,11 @@ with the checkout. Each further call trains work/continued for 8 more minutes.
 
 from collections import defaultdict
 
+import torch
+
 import glyphsmith
 from glyphsmith import assets
 from glyphsmith.dataset.splits import family_key
-from glyphsmith.raster.sources import described_faces, find_fonts
 from pipelines import DOWNLOADS, WORK
 
 DATA, RUN = WORK / "small-data", WORK / "continued"
@@ -17,6 +18,8 @@ _FONTS_PER_FAMILY, _GLYPHS_PER_SCRIPT, _MINUTES = 4, 300, 8
 
 
 def build_data() -> None:
+    from glyphsmith.raster.sources import described_faces, find_fonts  # training needs no FreeType
+
     families = defaultdict(list)
     for path in find_fonts([DOWNLOADS / "training"]):
         families[family_key(next(described_faces(path))[1]["family"])].append(path)
@@ -33,7 +36,10 @@ def build_data() -> None:
 def main() -> None:
     if not DATA.exists():
         return build_data()
-    result = glyphsmith.train(DATA, RUN, minutes=_MINUTES, resume=True, start_from=assets.GENERATOR)
+    preset = "gpu" if torch.cuda.is_available() else "compact"
+    result = glyphsmith.train(
+        DATA, RUN, minutes=_MINUTES, resume=True, preset=preset, start_from=assets.GENERATOR
+    )
     print(f"{result.steps:,} steps on {result.device}, in {result.model}")
 
 

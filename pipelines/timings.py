@@ -22,7 +22,7 @@ from glyphsmith.charsets import training_scripts
 from glyphsmith.raster.face import Face
 from glyphsmith.raster.images import glyph_image, write_style
 from glyphsmith.raster.sources import find_fonts
-from pipelines import DOWNLOADS, baselines, packaged_font
+from pipelines import DOWNLOADS, architectures, baselines, packaged_font
 from pipelines.photos import Camera, Hand, filled_in
 
 STYLES = {
@@ -157,7 +157,13 @@ def training() -> None:
         command = ("build-dataset", *some, "-o", f"data-{count}")
         remark = against_pillow if count == 30 else str
         timed(f"`build-dataset`, {count} font files", *command, remark=remark)
-    timed("`train --steps 100` on the last", "train", "data-300", "-o", "run", "--steps", 100)
+
+    def loader_share(_: float) -> str:
+        pace = architectures.pace(Path("data-300"), "ma-font", "compact", 50)
+        return f"{1000 * pace.step_s:.0f} ms a step, {pace.loader_share:.0%} of it in the loader"
+
+    training = ("train", "data-300", "-o", "run", "--steps", 100)
+    timed("`train --steps 100` on the last", *training, remark=loader_share)
 
 
 PARTS = {part.__name__: part for part in (large, growth, small, others, training)}

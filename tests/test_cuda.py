@@ -1,4 +1,4 @@
-"""The CUDA paths. They need no font library: pytest --noconftest tests/test_cuda.py"""
+"""The CUDA paths. Training needs no font library: pytest --noconftest tests/test_cuda.py"""
 
 import os
 import subprocess
@@ -61,6 +61,16 @@ def test_the_gpu_scores_as_the_cpu_does(arch, tmp_path):
     run = glyphsmith.train(DATA, tmp_path, arch=arch, preset="tiny", steps=20).run
     gpu, cpu = (evaluate_splits(DATA, run, 8, None, 1, where).scores for where in ("cuda", "cpu"))
     assert list(map(asdict, gpu)) == [pytest.approx(asdict(score), abs=0.02) for score in cpu]
+
+
+def test_the_gpu_makes_the_glyphs_that_the_cpu_does(tmp_path):
+    face = pytest.importorskip("glyphsmith.raster.face")
+    style, areas = Path(__file__).parent.parent / "fonts" / "examples" / "poster", []
+    for device in ("cuda", "cpu"):
+        made = glyphsmith.make_font(style, None, tmp_path / "a.otf", text="永あЖ", device=device)
+        font = face.Face(made.font.read_bytes())
+        areas.append([font.shape(font.glyph_id(char)).areas.sum() for char in "永あЖ"])
+    assert areas[0] == pytest.approx(areas[1], rel=0.01)
 
 
 def test_torchrun_trains_through_nccl(tmp_path):

@@ -32,7 +32,7 @@ from glyphsmith.lettering.typeface import Typeface
 from glyphsmith.opentype.builder import Builder
 from glyphsmith.opentype.formats import Formats
 from glyphsmith.opentype.names import Names
-from glyphsmith.workflows.given import Given
+from glyphsmith.workflows import drawings
 from tests.conftest import EXAMPLES
 from tests.shapes import circle, rectangle, shape
 
@@ -51,7 +51,7 @@ def folder(tmp_path, monkeypatch):
 def test_a_repeat_learns_nothing_again_and_gives_the_same_bytes(style, folder, monkeypatch):
     first = font_bytes(style)
     with monkeypatch.context() as patch:
-        patch.setattr(Given, "in_images", lambda *_: pytest.fail("read again"))
+        patch.setattr(drawings, "given_in", lambda *_: pytest.fail("read again"))
         patch.setattr(Stylist, "_learned", lambda *_: pytest.fail("learned again"))
         assert font_bytes(style) == first
         assert font_bytes(style, text="国Я", weight=1.1) != first

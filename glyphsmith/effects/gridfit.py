@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-import skimage
+from skimage.morphology import skeletonize, thin
 
 from glyphsmith.effects.canvas import regions
 from glyphsmith.field import field_of
@@ -47,7 +47,7 @@ def grid_fitted(shape: Shape, columns: int, rows: int) -> Bitmap:
         return cv2.remap(depth, grid[0], grid[1], cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
 
     y, x = np.arange(rows) + 0.5, np.arange(columns) + 0.5
-    spine = np.argwhere(skimage.morphology.skeletonize(whole > 0)[window]) + 0.5
+    spine = np.argwhere(skeletonize(whole > 0)[window]) + 0.5
     spine = np.column_stack(
         [np.interp(p, c, np.arange(len(c))) for p, c in zip(spine.T, (ys, xs), strict=True)]
     )
@@ -57,7 +57,7 @@ def grid_fitted(shape: Shape, columns: int, rows: int) -> Bitmap:
     lines[passing[:, 0], passing[:, 1]] = True
     centres = at(y, x)
     # Thinning would also clip the corners of boxes, which lie well inside the ink.
-    pixels = skimage.morphology.thin(lines) | (lines & (centres > 0.2)) | (centres > 0.33)
+    pixels = thin(lines) | (lines & (centres > 0.2)) | (centres > 0.33)
     between = np.linspace(0, 1, 5)
     apart_y = np.min([at(y[:-1] + step, x) for step in between], axis=0) < -0.15
     apart_x = np.min([at(y, x[:-1] + step) for step in between], axis=0) < -0.15

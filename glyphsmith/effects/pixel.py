@@ -1,12 +1,13 @@
 """Pixel and dot-matrix styles."""
 
 from dataclasses import dataclass
+from importlib import import_module
+from types import ModuleType
 
 import cv2
 import numpy as np
 
 from glyphsmith.effects.canvas import PIXEL_UNITS, Canvas, Samples
-from glyphsmith.effects.gridfit import grid_fitted
 from glyphsmith.field import coverage
 from glyphsmith.fit import measure
 from glyphsmith.fit.operators import Pen, pushed, redrawn
@@ -57,7 +58,7 @@ class Pixels:
             share = refinement * coarsest
             pitch = self.pitch_units * share
             counts = np.rint((box.width, box.height) / pitch).clip(1).astype(int)
-            if (bitmap := grid_fitted(shape, *counts.tolist())).sound:
+            if (bitmap := _gridfit().grid_fitted(shape, *counts.tolist())).sound:
                 break
         centre = np.array([box.centre_x, box.centre_y])
         corner = origin + np.rint((centre - origin) / pitch - counts / 2) * pitch
@@ -123,8 +124,15 @@ def _pitch(groups: list[np.ndarray], widest_units: float = np.inf) -> float | No
     return float(_PITCHES_UNITS[:-1][good][-1]) if good.any() else None
 
 
+def _gridfit() -> ModuleType:
+    """It is slow to load, and few styles need it."""
+    return import_module("glyphsmith.effects.gridfit")
+
+
 def found_in(samples: Samples) -> Pixels | None:
-    return _dots_in(samples) or _squares_in(samples)
+    if found := _dots_in(samples) or _squares_in(samples):
+        _gridfit()  # now, since threads that import at once can each get half a module
+    return found
 
 
 def _dots_in(samples: Samples) -> Pixels | None:

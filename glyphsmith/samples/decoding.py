@@ -19,8 +19,8 @@ import resvg_py
 from PIL import ExifTags, Image, ImageOps
 
 from glyphsmith.errors import GlyphsmithError
+from glyphsmith.field import within
 from glyphsmith.samples import limits
-from glyphsmith.samples.light import within
 
 _LONGEST_PX = 4200
 """An A4 sheet that fills half of this still has 7 pixels to the millimetre."""

@@ -5,11 +5,12 @@ from functools import cached_property
 
 import cv2
 import numpy as np
-import scipy
-import skimage
+from scipy.ndimage import distance_transform_edt
+from skimage.filters import threshold_otsu
 
+from glyphsmith.field import within
 from glyphsmith.frame import Box
-from glyphsmith.samples.light import darkness_on, level_paper, paper_around, square, within
+from glyphsmith.samples.light import darkness_on, level_paper, paper_around, square
 from glyphsmith.samples.specks import stroke_px
 from glyphsmith.shape import Shape
 
@@ -59,7 +60,7 @@ def evened(tones: np.ndarray) -> np.ndarray:
 def _two_toned(darkness: np.ndarray) -> np.ndarray:
     some = darkness.ravel()[:: darkness.size // _TONE_PIXELS * 2 + 1]
     some = some if np.ptp(some) > np.ptp(darkness) / 2 else darkness.ravel()
-    dark = some > skimage.filters.threshold_otsu(some)
+    dark = some > threshold_otsu(some)
     paper, (middle, darkest) = np.median(some[~dark]), np.percentile(some[dark], (75, 98))
     if dark.mean() < 0.5 and darkest - paper > 2 * (middle - paper):  # the rest is ruled lines
         dark = some > (darkest + paper) / 2
@@ -136,7 +137,7 @@ class Page:
     @cached_property
     def card(self) -> np.ndarray | None:
         """Where the paper is, if it seems to lie on a darker table."""
-        bright = (self._small > skimage.filters.threshold_otsu(self._small)).astype(np.uint8)
+        bright = (self._small > threshold_otsu(self._small)).astype(np.uint8)
         outlines = cv2.findContours(bright, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
         if not outlines or np.mean(_border(bright)) > 0.3:
             return None
@@ -158,9 +159,7 @@ class Page:
 
     def ink_on_card(self, card: np.ndarray) -> np.ndarray:
         """The table is painted over with the nearest paper."""
-        nearest = scipy.ndimage.distance_transform_edt(
-            card == 0, return_distances=False, return_indices=True
-        )
+        nearest = distance_transform_edt(card == 0, return_distances=False, return_indices=True)
         size = self.light.shape[::-1]
         paper = cv2.resize(cv2.medianBlur(self._small, 3)[tuple(nearest)], size)
         light = np.where(cv2.resize(card, size), self.light, paper)

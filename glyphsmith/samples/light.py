@@ -2,20 +2,14 @@
 
 import cv2
 import numpy as np
-import skimage
+from skimage.morphology import reconstruction
+
+from glyphsmith.field import within
 
 _COARSE_PX = 256
 _LEAST_LIGHT = 0.04
 """Below this share of the brightest paper there is only noise."""
 _INKED_SHARE = 0.3
-
-
-def within(image: np.ndarray, longest_px: int) -> np.ndarray:
-    """Reduced to fit, if it is larger."""
-    if (scale := longest_px / max(image.shape)) >= 1:
-        return image
-    size = [max(1, round(side * scale)) for side in image.shape[::-1]]
-    return cv2.resize(image, size, interpolation=cv2.INTER_AREA)
 
 
 def square(side_px: float) -> np.ndarray:
@@ -44,7 +38,7 @@ def paper_around(light: np.ndarray) -> np.ndarray:
         paper = bare_paper(coarse, reach_px)
         flooded = paper.copy()
         flooded[1:-1, 1:-1] = paper.max()
-        darkness = darkness_on(coarse, skimage.morphology.reconstruction(flooded, paper, "erosion"))
+        darkness = darkness_on(coarse, reconstruction(flooded, paper, "erosion"))
         solid = (darkness > 0.6 * darkness.max()).astype(np.uint8)
         reach_px = min(reach_px, 5 + 3 * cv2.distanceTransform(solid, cv2.DIST_L2, 3).max())
     inked = cv2.dilate((darkness > _INKED_SHARE * darkness.max()).astype(np.uint8), square(5))

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from glyphsmith.samples.light import within
+from glyphsmith.field import within
 from glyphsmith.samples.sheet import DICTIONARY, MARKERS
 
 _SEARCHED_PX = (1600, 3000)

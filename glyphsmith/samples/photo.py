@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-import scipy
 import zxingcpp
+from scipy.interpolate import RBFInterpolator
 
 from glyphsmith.samples import sheet
 from glyphsmith.samples.decoding import Picture
@@ -129,7 +129,7 @@ def _strays(printed: np.ndarray, seen: np.ndarray, perspective: np.ndarray) -> n
 
 
 def _bend(places: np.ndarray, moves: np.ndarray) -> _Bend:
-    bend: _Bend = scipy.interpolate.RBFInterpolator(places, moves, smoothing=30.0)
+    bend: _Bend = RBFInterpolator(places, moves, smoothing=30.0)
     return bend
 
 

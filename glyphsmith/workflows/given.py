@@ -9,26 +9,18 @@ from typing import NamedTuple
 import numpy as np
 
 from glyphsmith.charsets import is_box_drawing, is_mark, is_wide
-from glyphsmith.fit.library import plain_shape
 from glyphsmith.fit.match import Adjustments
 from glyphsmith.fit.profile import cap_scale
 from glyphsmith.frame import IDEOGRAPH_MIDDLE_UNITS, UNITS_PER_EM
-from glyphsmith.gan.inference import Enlarger, ParallelMap
 from glyphsmith.glyph import Glyph, Outline
 from glyphsmith.lettering.anchors import as_mark
 from glyphsmith.lettering.repertoire import capitals_scale
 from glyphsmith.lettering.spacing import Spacing
 from glyphsmith.opentype.source import SourceFont
-from glyphsmith.outline.tracers import Tracer
-from glyphsmith.progress import Progress
 from glyphsmith.proof.page import Shown
-from glyphsmith.samples.folder import Listing
-from glyphsmith.samples.placement import Drawing, placements, usual_box
-from glyphsmith.samples.reading import Sample, blank, read_samples, vast
 from glyphsmith.shape import Shape
 
 _SMALLEST_SQUARE_SCALE = 0.85
-_WEIGHT_LEEWAY = 0.4
 
 
 class Reference(NamedTuple):
@@ -67,54 +59,6 @@ class Given:
         squares = min(max(letters + 0.06, _SMALLEST_SQUARE_SCALE), 1.0)
         squares = min(squares, 2 * (source.cell_units or math.inf) / UNITS_PER_EM)
         return Given(outlines, source, letters, 1.0 if source.ideographs else squares)
-
-    @staticmethod
-    def in_images(
-        listing: Listing,
-        overlay: Path,
-        enlarger: Enlarger,
-        trace: Tracer,
-        parallel_map: ParallelMap,
-        progress: Progress,
-    ) -> "Given":
-        """`overlay` is where a picture goes of a sheet that cannot be read."""
-
-        def traced(samples: Mapping[str, Sample]) -> dict[str, Outline]:
-            def measured(char: str) -> Drawing:
-                _, patch, guide = samples[char]
-                usual = usual_box(char, plain_shape(char))
-                return Drawing(char, patch.rough_edge(), patch.canvas_size[1], usual, guide)
-
-            def outline(char: str) -> Outline:
-                path, patch, _ = samples[char]
-                if patch.is_vast(placed[char]):
-                    raise vast(path)
-                return trace(*patch.fine_edge(placed[char], enlarger.plain))
-
-            placed = placements(list(parallel_map(measured, samples)))
-            outlines = {}
-            for char, done in zip(samples, parallel_map(outline, samples), strict=True):
-                outlines[char] = done
-                progress("Tracing the samples", len(outlines), len(samples))
-            return outlines
-
-        found = read_samples(listing, overlay, parallel_map, progress)
-        drawn = traced(found.drawn)
-        if empty := [char for char, outline in drawn.items() if not outline]:
-            raise blank(found.drawn[empty[0]].path)
-        references = tuple(
-            Reference(found.references[char].path, char, outline)
-            for char, outline in _akin(traced(found.references), drawn).items()
-        )
-        used = {reference.path for reference in references}
-        return Given(
-            drawn,
-            origins={char: sample.path for char, sample in found.drawn.items()},
-            references=references,
-            unnamed=tuple(found.unnamed),
-            unused=tuple(path for path in found.unnamed if path not in used),
-            notes=tuple(found.notes),
-        )
 
     def shown(self) -> list[Shown]:
         """For the proof."""
@@ -170,16 +114,3 @@ class Given:
             made = made.transformed(scale, (centre, IDEOGRAPH_MIDDLE_UNITS))
             made = made.moved(spacing.square_units / 2 - centre, self.source.square_lift_units)
         return Glyph(made, spacing.square_units)
-
-
-def _akin(guessed: Mapping[str, Outline], drawn: Mapping[str, Outline]) -> dict[str, Outline]:
-    """Without those of another weight than the rest: a logo, say, or a letter guessed wrongly."""
-
-    def weights(outlines: Mapping[str, Outline]) -> dict[str, float]:
-        shapes = {char: outline.flattened() for char, outline in outlines.items() if outline}
-        return {char: np.log(s.areas.sum() / s.lengths.sum()) for char, s in shapes.items()}
-
-    if not (own := weights(guessed)):
-        return {}
-    usual = np.percentile(list((weights(drawn) or own).values()), 50, method="lower")
-    return {char: guessed[char] for char in own if abs(own[char] - usual) < _WEIGHT_LEEWAY}

@@ -1,9 +1,8 @@
 """Sample glyphs, or a font, to a font with more characters in the same style."""
 
 import hashlib
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from glyphsmith.cache import remembered
@@ -15,7 +14,7 @@ from glyphsmith.fit.choose import FittedFace, FittedStyle
 from glyphsmith.fit.library import content_faces
 from glyphsmith.fit.match import Adjustments
 from glyphsmith.fit.own_face import own_faces
-from glyphsmith.gan.inference import Enlarger, inference_device, on_all_cores
+from glyphsmith.gan.inference import Enlarger, ParallelMap, inference_device, on_all_cores
 from glyphsmith.gan.stylist import Stylist
 from glyphsmith.lettering import kerning
 from glyphsmith.lettering.repertoire import Repertoire
@@ -91,8 +90,7 @@ def make_font(
         if isinstance(found_in, SourceFont):
             given = Given.in_font(found_in)
         else:
-            read = partial(Given.in_images, found_in, destination.overlay, Enlarger(), trace)
-            given = _remembered(found_in, tracer, partial(read, parallel_map, progress))
+            given = _drawn(found_in, destination.overlay, tracer, parallel_map, progress)
             check_room(len(wanted := wanted_keys(request, given.origins)), None)
         progress("Fitting the style", 0, 1)
         effects = effects_in(given.samples())
@@ -146,7 +144,14 @@ def make_font(
     )
 
 
-def _remembered(listing: Listing, tracer: str, read: Callable[[], Given]) -> Given:
+def _drawn(
+    listing: Listing, overlay: Path, tracer: str, parallel_map: ParallelMap, progress: Progress
+) -> Given:
+    def read() -> Given:
+        from glyphsmith.workflows.drawings import given_in  # slow to load
+
+        return given_in(listing, overlay, Enlarger(), tracer_named(tracer), parallel_map, progress)
+
     files = [*listing.named.values(), *listing.unnamed]
     if sum(file.size_bytes for file in files) > _MOST_HASHED_BYTES:
         return read()
