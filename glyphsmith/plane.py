@@ -8,7 +8,7 @@ from numba import njit
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 compiled = njit(cache=True, **_OPTIONS)
 vectorised = njit(cache=True, fastmath=True, **_OPTIONS)
-inner = njit(**_OPTIONS | {"no_cpython_wrapper": True})
+inner = njit(no_cpython_wrapper=True, **_OPTIONS)  # type: ignore[call-overload]
 """For a function that only compiled ones call. It compiles sooner, and is cached within them."""
 ZERO: Any = np.int64(0)
 """An index that starts as a plain 0 makes numba compile all that it is passed to twice."""
