@@ -35,6 +35,8 @@ def values_at(image: np.ndarray, points: np.ndarray) -> np.ndarray:
 
 
 def resized(image: np.ndarray, size_px: int = COARSE_PX) -> np.ndarray:
+    if len(image) == 4 * size_px:  # OpenCV halves much sooner than it quarters
+        image = resized(image, 2 * size_px)
     method = cv2.INTER_AREA if size_px < len(image) else cv2.INTER_CUBIC
     return cv2.resize(image, (size_px, size_px), interpolation=method)
 

@@ -53,7 +53,9 @@ class PackedGlyph:
     @staticmethod
     def of(char: str, ink: np.ndarray, advance_units: float) -> "PackedGlyph":
         """From (FINE_PX, FINE_PX) ink between 0 and 255."""
-        planes = [np.packbits(image >= 128, axis=1) for image in (resized(ink), ink)]
+        planes = [
+            np.packbits(image >= 128).reshape(len(image), -1) for image in (resized(ink), ink)
+        ]
         # Column by column, upright strokes and paper are long runs of one byte.
         packer = zlib.compressobj(strategy=zlib.Z_RLE)
         data = packer.compress(b"".join(plane.T.tobytes() for plane in planes)) + packer.flush()

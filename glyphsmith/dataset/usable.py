@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 
 import freetype
 
@@ -35,12 +36,15 @@ def rendered_glyphs(
     face: Face, per_script: int, left_out: Counter[str]
 ) -> Iterator[list[PackedGlyph]]:
     """The usable glyphs of each script. The rest are counted in `left_out`, by reason."""
-    missing = _rendered(face, "", 0)
+    rendered = partial(_glyph, face, _may_be_vast(face))
+    missing = rendered("", 0)
     for chars in training_scripts().values():
+        if not face.maps_any(min(chars), max(chars)):
+            continue
         mapped = ((char, glyph_id) for char in chars if (glyph_id := face.glyph_id(char)))
         glyphs = []
         for _, (char, glyph_id) in zip(range(per_script), mapped, strict=False):
-            if isinstance(glyph := _rendered(face, char, glyph_id), str):
+            if isinstance(glyph := rendered(char, glyph_id), str):
                 left_out[glyph] += 1
             elif not isinstance(missing, str) and glyph.data == missing.data:
                 left_out["same as the missing-glyph box"] += 1
@@ -53,10 +57,10 @@ def _has_colour(face: Face) -> bool:
     return bool(face.freetype.face_flags & _FT_FACE_FLAG_COLOR)
 
 
-def _rendered(face: Face, char: str, glyph_id: int) -> PackedGlyph | str:
+def _glyph(face: Face, may_be_vast: bool, char: str, glyph_id: int) -> PackedGlyph | str:
     """The glyph, or why there is none."""
     try:
-        if _is_vast(face, glyph_id):
+        if may_be_vast and _is_vast(face, glyph_id):
             return "broken"
         if (ink := face.framed(glyph_id)).max() >= 128:
             return PackedGlyph.of(char, ink, face.advance_units(glyph_id))
@@ -67,13 +71,16 @@ def _rendered(face: Face, char: str, glyph_id: int) -> PackedGlyph | str:
     return "bitmap only" if face.freetype.has_fixed_sizes and not ink.any() else "blank"
 
 
-def _is_vast(face: Face, glyph_id: int) -> bool:
-    """Rendering such a glyph could take a gigabyte."""
+def _may_be_vast(face: Face) -> bool:
     bounds = face.freetype.bbox
     side = max(bounds.xMax - bounds.xMin, bounds.yMax - bounds.yMin)
-    if side < _LARGEST_EMS * face.freetype.units_per_EM or not (shape := face.shape(glyph_id)):
-        return False
-    return max(shape.box.width, shape.box.height) > _LARGEST_EMS * UNITS_PER_EM
+    return bool(side >= _LARGEST_EMS * face.freetype.units_per_EM)
+
+
+def _is_vast(face: Face, glyph_id: int) -> bool:
+    """Rendering such a glyph could take a gigabyte."""
+    shape = face.shape(glyph_id)
+    return bool(shape) and max(shape.box.width, shape.box.height) > _LARGEST_EMS * UNITS_PER_EM
 
 
 def _distinct(glyphs: list[PackedGlyph], left_out: Counter[str]) -> Iterator[PackedGlyph]:

@@ -54,11 +54,18 @@ class Face:
             self.freetype = freetype.Face(io.BytesIO(data), index)
         self.data, self.index = data, index
         self._lock = threading.Lock()
+        self._setting: object = None
 
     def glyph_id(self, char: str) -> int:
         """0 where the face lacks the character."""
         with self._lock:
             return int(self.freetype.get_char_index(ord(char)))
+
+    def maps_any(self, first: str, last: str) -> bool:
+        """Whether it has a character from one to the other."""
+        with self._lock:
+            code, glyph_id = self.freetype.get_next_char(ord(first) - 1, 0)
+        return bool(glyph_id and code <= ord(last))
 
     def has_ink(self, char: str) -> bool:
         return bool((glyph_id := self.glyph_id(char)) and self.shape(glyph_id))
@@ -71,9 +78,11 @@ class Face:
         The glyph is first moved right and up by `shift_px`, which may be a fraction.
         """
         with self._lock:
-            self.freetype.set_char_size(round(em_px * 64))
-            shift = freetype.Vector(*(round(amount * 64) for amount in shift_px))
-            self.freetype.set_transform(_UNTURNED, shift)
+            if self._setting != (em_px, shift_px):
+                self.freetype.set_char_size(round(em_px * 64))
+                shift = freetype.Vector(*(round(amount * 64) for amount in shift_px))
+                self.freetype.set_transform(_UNTURNED, shift)
+                self._setting = em_px, shift_px
             self.freetype.load_glyph(glyph_id, _PLAIN | freetype.FT_LOAD_RENDER)
             slot = self.freetype.glyph
             # freetype-py's own `buffer` builds a list, which takes longer than the rendering.
@@ -87,7 +96,7 @@ class Face:
         ink, _, top_px = self.render(glyph_id, UNITS_PER_EM / _UNITS_PER_PX)
         canvas = np.zeros((FINE_PX, FINE_PX), np.uint8)
         if ink.size:
-            box = Box(*np.array([0, top_px - len(ink), ink.shape[1], top_px]) * _UNITS_PER_PX)
+            box = Box(*(px * _UNITS_PER_PX for px in (0, top_px - len(ink), ink.shape[1], top_px)))
             scale, dx, dy = enclose(box)
             if scale < 1:
                 size = [max(1, round(side * scale)) for side in ink.shape[::-1]]

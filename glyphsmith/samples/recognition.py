@@ -14,7 +14,7 @@ from glyphsmith.fit.library import ContentFace, content_faces
 from glyphsmith.twins import drawing_for
 
 _SIDE_PX, _CELLS, _DIRECTIONS = 48, 8, 8
-_RENDERED_EM_PX = 56
+RENDERED_EM_PX = 56
 _ALPHABET_FACES = (
     *("sans-humanist", "sans-humanist-bold-italic", "sans-grotesque-black", "sans-geometric"),
     *("sans-school", "serif-text", "serif-text-italic", "serif-slab", "serif-black"),
@@ -101,7 +101,7 @@ class _Gallery(NamedTuple):
 
 def _rendered(face: ContentFace, char: str) -> np.ndarray | None:
     holder = face.holder(char, "")
-    return holder[0].render(holder[1], _RENDERED_EM_PX)[0] if holder else None
+    return holder[0].render(holder[1], RENDERED_EM_PX)[0] if holder else None
 
 
 @cache

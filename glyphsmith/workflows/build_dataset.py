@@ -21,7 +21,7 @@ from glyphsmith.progress import Progress, silent
 from glyphsmith.proof.sheet import sheet
 from glyphsmith.raster.face import Face, face_indices, unpacked
 from glyphsmith.raster.sources import checksum, description, find_fonts
-from glyphsmith.samples.recognition import are_symbols
+from glyphsmith.samples.recognition import RENDERED_EM_PX, are_symbols
 
 _T = TypeVar("_T")
 _Font = tuple[FontEntry, list[PackedGlyph]]
@@ -155,7 +155,9 @@ def _read_face(face: Face, entry: FontEntry, per_script: int) -> _Font | str:
     glyphs = []
     for script in rendered_glyphs(face, per_script, left_out):
         capitals = (glyph.char for glyph in script if "A" <= glyph.char <= "Z")
-        if are_symbols({char: face.framed(face.glyph_id(char)) for char in capitals}):
+        if are_symbols(
+            {char: face.render(face.glyph_id(char), RENDERED_EM_PX)[0] for char in capitals}
+        ):
             left_out["symbol"] += len(script)
         else:
             glyphs += script
