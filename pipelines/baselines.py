@@ -52,8 +52,8 @@ def _potraced(pixels: np.ndarray) -> None:
     trace_bitmap(fine < 128, 4.0, 0j, extrema=False)
 
 
-def pillow_seconds(data: Path, folder: Path) -> float:
-    """One process that writes a 64 px PNG of every glyph that a dataset has."""
+def pillow_loop(data: Path, folder: Path) -> tuple[int, float]:
+    """One process that writes a 64 px PNG of every glyph that a dataset has: count, seconds."""
     dataset = Dataset(data)
     glyphs = dataset.by_font(np.arange(len(dataset)))
     start = time.perf_counter()
@@ -65,4 +65,4 @@ def pillow_seconds(data: Path, folder: Path) -> float:
             image = Image.new("L", (COARSE_PX, COARSE_PX), 255)
             ImageDraw.Draw(image).text((4, 53), char, 0, font, anchor="ls")
             image.save(folder / str(number) / f"{ord(char):04X}.png")
-    return time.perf_counter() - start
+    return len(dataset), time.perf_counter() - start

@@ -10,7 +10,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -115,7 +115,7 @@ def small() -> None:
             "`make-font --langs ru`": (*make, "--langs", "ru"),
             "`make-font --text`, 100 ideographs": (*make, "--text", han(100)),
             "`make_font(text=...)`, the same": (call,),
-            "`make-font Font.ttf --langs ru,el`": (
+            "`make-font Font.ttf --langs ru,el`, of 9,000 glyphs": (
                 *("make-font", packaged_font("SmileySans-Oblique.ttf"), "--langs", "ru,el"),
             ),
             "`make-font photo.jpg --langs ru`": ("make-font", _photo(), "--langs", "ru"),
@@ -147,15 +147,15 @@ def others() -> None:
 
 
 def training() -> None:
-    def against_pillow(seconds: float) -> str:
-        pillow_s = baselines.pillow_seconds(Path("data-30"), Path("pngs"))
-        return f"{pillow_s / seconds:.1f}x a Pillow loop, which takes {pillow_s:.0f} s"
+    def against_pillow(count: int, seconds: float) -> str:
+        glyphs, pillow_s = baselines.pillow_loop(Path(f"data-{count}"), Path(f"pngs-{count}"))
+        return f"{glyphs:,} glyphs, {pillow_s / seconds:.1f}x the Pillow loop"
 
     fonts = [path for path in find_fonts([DOWNLOADS / "training"]) if path.suffix != ".woff2"]
     for count in (2, 30, 300):
         some = [fonts[number * len(fonts) // count] for number in range(count)]
         command = ("build-dataset", *some, "-o", f"data-{count}")
-        remark = against_pillow if count == 30 else str
+        remark = partial(against_pillow, count)
         timed(f"`build-dataset`, {count} font files", *command, remark=remark)
 
     def loader_share(_: float) -> str:

@@ -91,16 +91,12 @@ class Generator(Painter):
         """(styles, glyphs, 64, 64) content glyphs to the same glyphs in each style."""
         fine, coarse = self._encode_content(content.flatten(0, 1))
         maps = untokened(self.adapted(tokens(coarse), style.regions))
-        vector, amounts = (
-            part.repeat_interleave(content.shape[1], 0) for part in (style.vector, style.amounts)
-        )
+        vector = style.vector.repeat_interleave(content.shape[1], 0)
         for block in self.blocks:
             maps = block(maps, vector)
         maps = self.detail(self.up(maps) + fine, vector)
-        measured = self.traits(fine, coarse) @ (self.trait_gain * amounts)[..., None]
-        cells = self.out(maps).float() / 4 + measured.reshape(-1, *fine.shape[2:], 4).permute(
-            0, 3, 1, 2
-        )
+        measured = self.traits.summed(fine, coarse, self.trait_gain * style.amounts)
+        cells = self.out(maps).float() / 4 + measured
         change = without_checkerboard(functional.pixel_shuffle(cells, 2))
         return content + change.reshape(content.shape) / _CHANGE_GAIN
 

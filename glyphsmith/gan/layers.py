@@ -1,7 +1,7 @@
 """The modules of MA-Font. Equation numbers are those of its paper."""
 
 from collections.abc import Sequence
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 import torch
@@ -251,8 +251,20 @@ class StrokeTraits(nn.Module):
 
     def forward(self, fine: Tensor, coarse: Tensor) -> Tensor:
         """(batch, 32 * 32 * 4, traits) from an `Encoder`'s maps, in the order of `by_cell`."""
-        maps = self.out(functional.silu(self.mix(functional.silu(self.up(coarse) + fine))))
+        maps = self.out(self._hidden(fine, coarse))
         return tokens(maps).reshape(len(maps), -1, len(self.log_ridge))
+
+    def summed(self, fine: Tensor, coarse: Tensor, amounts: Tensor) -> Tensor:
+        """(batch, 4, 32, 32): the traits times their (styles, traits) amounts, and never apart."""
+        hidden, count = self._hidden(fine, coarse), amounts.shape[1]
+        weights = amounts[:, None, None] @ self.out.weight.reshape(4, count, -1)
+        biases = amounts @ cast(Tensor, self.out.bias).view(4, count).T
+        features = tokens(hidden).reshape(len(amounts), -1, hidden.shape[1])
+        sums = features @ weights[:, :, 0].mT + biases[:, None]
+        return untokened(sums.reshape(len(hidden), -1, 4))
+
+    def _hidden(self, fine: Tensor, coarse: Tensor) -> Tensor:
+        return functional.silu(self.mix(functional.silu(self.up(coarse) + fine)))
 
     def amounts(self, traits: Tensor, change: Tensor, trust: Tensor) -> Tensor:
         """(styles, traits) from (styles, pixels, traits) and two of (styles, pixels, 1)."""

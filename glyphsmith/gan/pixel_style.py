@@ -60,10 +60,13 @@ def pixel_style(
         shape, glyph = (objective.pixel_loss(s, some[None, :, 1], torch.ones(1)) for s in stages)
         return glyph + _SHAPE_SHARE * shape
 
-    def loss(rival: PixelPainter) -> Tensor:
-        return error(rival, encoded(rival, shown), shown[rng.choice(len(shown), BATCH, False)])
+    def batch() -> list[Tensor]:
+        return [shown[rng.choice(len(shown), BATCH, False)]]
 
-    rivals = network, descended(network, lambda whole: [whole], loss, tuning_steps, _RATE)
+    def loss(rival: PixelPainter, some: Tensor) -> Tensor:
+        return error(rival, encoded(rival, shown), some)
+
+    rivals = network, descended(network, lambda whole: [whole], batch, loss, tuning_steps, _RATE)
     codes = [encoded(rival, shown) for rival in rivals]
     plain, taught = (float(error(*each, hidden)) for each in zip(rivals, codes, strict=True))
     won = taught < MARGIN * plain

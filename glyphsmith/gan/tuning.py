@@ -1,7 +1,8 @@
 """Fine-tuning a copy of the generator on one user's samples."""
 
 import copy
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import reduce
 from typing import Any, TypeVar
 
 import numpy as np
@@ -12,6 +13,7 @@ from torch.optim.adam import adam
 from glyphsmith.gan import objective
 from glyphsmith.gan.device import fast_precision
 from glyphsmith.gan.generator import Generator, StyleCode
+from glyphsmith.gan.inference import on_all_cores
 from glyphsmith.gan.layers import warped
 
 BATCH, FOLDS, LEAST_REFERENCES = 6, 4, 10
@@ -44,35 +46,48 @@ def tuned(
 ) -> Generator:
     """From (n, 2, 64, 64) aligned pairs. The style code stays as it is."""
 
-    def loss(rival: Generator) -> Tensor:
-        chosen = pairs[rng.choice(len(pairs), BATCH, replace=False)]
-        content, target = _varied(chosen, rng)[None].unbind(2)
+    def halves() -> Sequence[Tensor]:
+        return _varied(pairs[rng.choice(len(pairs), BATCH, replace=False)], rng).chunk(2)
+
+    def loss(rival: Generator, some: Tensor) -> Tensor:
+        content, target = some[None].unbind(2)
         with fast_precision(pairs.device):
             made = rival(content, code)
         error = objective.edge_errors(made, target, content).mean()
         return error + _SMOOTHNESS_WEIGHT * objective.smoothness_loss(made, content)
 
-    return descended(network, lambda n: [n.blocks, n.up, n.detail, n.out], loss, steps, _RATE)
+    return descended(network, _decoder, halves, loss, steps, _RATE)
+
+
+def _decoder(network: Generator) -> list[nn.Module]:
+    return [network.blocks, network.up, network.detail, network.out]
 
 
 def descended(
     network: _Network,
     parts: Callable[[_Network], Iterable[nn.Module]],
-    loss: Callable[[_Network], Tensor],
+    batch: Callable[[], Sequence[Tensor]],
+    loss: Callable[[_Network, Tensor], Tensor],
     steps: int,
     peak_rate: float,
 ) -> _Network:
-    """A copy, with some of its parts trained by Adam."""
+    """A copy, with some of its parts trained by Adam. Each piece of a batch has its own thread."""
     network = copy.deepcopy(network)
     parameters = [p.requires_grad_() for part in parts(network) for p in part.parameters()]
     # The functional Adam spares the seconds that the class takes to import torch's compiler.
     means, squares = ([torch.zeros_like(p) for p in parameters] for _ in range(2))
     counts = [torch.tensor(0.0) for _ in parameters]
-    for step in range(steps):
-        rate = peak_rate * min((step + 1) / 8, 2 * (1 - step / steps), 1)
-        gradients = list(torch.autograd.grad(loss(network), parameters))
-        with torch.no_grad():
-            adam(parameters, gradients, means, squares, [], counts, lr=rate, **_ADAM)
+
+    def gradients_of(piece: Tensor) -> Sequence[Tensor]:
+        return torch.autograd.grad(loss(network, piece), parameters)
+
+    with on_all_cores() as parallel_map:
+        for step in range(steps):
+            rate = peak_rate * min((step + 1) / 8, 2 * (1 - step / steps), 1)
+            found = zip(*parallel_map(gradients_of, batch()), strict=True)
+            gradients = [reduce(torch.add, each) for each in found]  # Adam ignores their scale
+            with torch.no_grad():
+                adam(parameters, gradients, means, squares, [], counts, lr=rate, **_ADAM)
     return network.requires_grad_(False)
 
 

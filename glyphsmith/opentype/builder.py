@@ -118,7 +118,7 @@ class Builder:
             font.ensureDecompiled()  # while glyphs still have their numbers
             glyphs = {
                 name: Glyph(self._whole(outline), font["hmtx"][name][0])
-                for name, outline in self.source.outlines()
+                for name, outline in self.source.outlines.items()
             }
         for tag in {*cff.TABLES, *truetype.TABLES} & set(font.keys()):
             del font[tag]
@@ -135,7 +135,7 @@ class Builder:
             if "vmtx" not in font or metrics.lacks_origins(font):
                 inked = (
                     (name, outline)
-                    for name, outline in source.outlines()
+                    for name, outline in source.outlines.items()
                     if outline and name not in tops
                 )
                 tops |= {name: self.in_units(outline.true_box.top) for name, outline in inked}

@@ -91,9 +91,10 @@ class SourceFont(Mapping[str, Glyph]):
         first = {self.name_of[c]: c for c in sorted(set(chars), reverse=True) if c in self}
         return {char: self[char] for char in sorted(first.values())}
 
-    def outlines(self) -> Iterator[tuple[str, Outline]]:
+    @cached_property
+    def outlines(self) -> dict[str, Outline]:
         """Every glyph by name."""
-        return ((name, self._face.outline(n)) for n, name in enumerate(self.glyph_order))
+        return {name: self._face.outline(n) for n, name in enumerate(self.glyph_order)}
 
     def _sampled(self, wide: bool) -> dict[str, Glyph]:
         """Of the first script that it has."""

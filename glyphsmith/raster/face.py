@@ -5,6 +5,7 @@ import io
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import pairwise
 
 import cv2
 import freetype
@@ -124,17 +125,17 @@ class Face:
         return Outline(tuple(contour[::-1, ::-1] for contour in stored.contours))
 
     def _as_stored(self, glyph_id: int) -> Outline:
-        contours: list[list[tuple[float, ...]]] = []
+        numbers, starts = list[float](), list[int]()
         x = y = 0.0
 
         def add(*rest: float) -> None:
             nonlocal x, y
-            contours[-1].append((x, y, *rest))
+            numbers.extend((x, y, *rest))
             x, y = rest[-2:]
 
         def move(to: freetype.FT_Vector, _: None) -> None:
             nonlocal x, y
-            contours.append([])
+            starts.append(len(numbers) // 8)
             x, y = to.x, to.y
 
         def conic(via: freetype.FT_Vector, to: freetype.FT_Vector, _: None) -> None:
@@ -153,4 +154,5 @@ class Face:
                 shift=1,  # keeps the half units of TrueType's implied points
             )
         scale = UNITS_PER_EM / self.freetype.units_per_EM / 2
-        return Outline(tuple(np.reshape(c, (-1, 4, 2)) * scale for c in contours if c))
+        segments = np.fromiter(numbers, float, len(numbers)).reshape(-1, 4, 2) * scale
+        return Outline(tuple(segments[a:b] for a, b in pairwise([*starts, len(segments)]) if b > a))
