@@ -115,7 +115,7 @@ def small() -> None:
             "`make-font --langs ru`": (*make, "--langs", "ru"),
             "`make-font --text`, 100 ideographs": (*make, "--text", han(100)),
             "`make_font(text=...)`, the same": (call,),
-            "`make-font Font.ttf --langs ru,el`, of 9,000 glyphs": (
+            "`make-font Font.ttf --langs ru,el`, of 7,900 glyphs": (
                 *("make-font", packaged_font("SmileySans-Oblique.ttf"), "--langs", "ru,el"),
             ),
             "`make-font photo.jpg --langs ru`": ("make-font", _photo(), "--langs", "ru"),
