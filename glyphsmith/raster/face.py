@@ -32,11 +32,6 @@ def unpacked(data: bytes) -> bytes:
     return plain.getvalue()
 
 
-def faces_in(data: bytes) -> Iterator["Face"]:
-    data = unpacked(data)
-    return (Face(data, index) for index in face_indices(data))
-
-
 def face_indices(data: bytes) -> Iterator[int]:
     """Of every face of a collection, broken or not, and every named instance of a variable font."""
     count = sfnt.readTTCHeader(io.BytesIO(data)).numFonts if data.startswith(b"ttcf") else 1
