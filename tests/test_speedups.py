@@ -111,6 +111,8 @@ def test_a_run_that_is_stopped_leaves_no_process_and_no_file(style, blow):
     before = set(style.parent.rglob("*"))
     # It has no main guard, which workers that ran the script again would need.
     (script := style / ".run.py").write_text(
+        # A shell's background jobs inherit a deafness to Ctrl-C.
+        "import signal\nsignal.signal(signal.SIGINT, signal.default_int_handler)\n"
         "from glyphsmith import cli\ncli._LOG_SECONDS = 0\ncli.main()"
     )
     command = [sys.executable, script, "make-font", style, "--langs", "zh", "-o", "a.ttf"]
