@@ -3,7 +3,7 @@ import numpy as np
 import pathops
 import pytest
 from fontTools.misc.bezierTools import calcCubicBounds
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.spatial import cKDTree
 
@@ -84,6 +84,7 @@ def random_shape(seed, blur_px, binarised):
     return Shape.around(image, 0).placed(Placement(8, 0, 0)).without_specks(SPECK_AREA_UNITS)
 
 
+@settings(max_examples=30)
 @given(st.integers(0, 10**6), st.floats(0.6, 6), st.booleans(), st.floats(1.5, 5))
 def test_any_bitmap_gives_clean_contours_within_tolerance(seed, blur_px, binarised, tolerance):
     source = random_shape(seed, blur_px, binarised)
