@@ -6,11 +6,10 @@ with the checkout. Each further call trains work/continued for 8 more minutes.
 
 from collections import defaultdict
 
-import torch
-
 import glyphsmith
 from glyphsmith import assets
 from glyphsmith.dataset.splits import family_key
+from glyphsmith.gan.device import choose_device
 from pipelines import DOWNLOADS, WORK
 
 DATA, RUN = WORK / "small-data", WORK / "continued"
@@ -36,7 +35,7 @@ def build_data() -> None:
 def main() -> None:
     if not DATA.exists():
         return build_data()
-    preset = "gpu" if torch.cuda.is_available() else "compact"
+    preset = "gpu" if choose_device("auto").type == "cuda" else "compact"
     result = glyphsmith.train(
         DATA, RUN, minutes=_MINUTES, resume=True, preset=preset, start_from=assets.GENERATOR
     )
